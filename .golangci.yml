@@ -1,0 +1,83 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, forbidigo, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    forbidigo:
+      forbid:
+        - pattern: ^(print|println)$
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point one way; docs/architecture.md draws the layers.
+    depguard:
+      rules:
+        spatial:
+          files: ["**/spatial/**", "!**/spatial/peers/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, plumbline/spatial]
+        spatial-has-no-files:
+          files: ["**/spatial/**", "!**/spatial/peers/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: os, desc: spatial reads no files}
+            - {pkg: image, desc: spatial draws nothing}
+        ebitengine:
+          files: ["$all", "!**/viewer/*.go"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/hajimehoshi/ebiten, desc: only package viewer imports Ebitengine}
+        loaders:
+          files: ["**/loaders/**", "!$test"]
+          list-mode: lax
+          allow: [plumbline/spatial, plumbline/loaders, plumbline/internal/textfile, plumbline/internal/safefile]
+          deny:
+            - {pkg: plumbline, desc: loaders sits directly on spatial}
+        walk:
+          files: ["**/internal/walk/**", "**/internal/ground/**", "!$test"]
+          list-mode: lax
+          allow: [plumbline/spatial, plumbline/loaders, plumbline/internal/ground, plumbline/internal/walk, plumbline/internal/parallel]
+          deny:
+            - {pkg: plumbline, desc: walk and ground sit on loaders and spatial}
+        workload:
+          files: ["**/internal/workload/**", "!$test"]
+          list-mode: lax
+          allow:
+            - plumbline/spatial
+            - plumbline/loaders
+            - plumbline/internal/ground
+            - plumbline/internal/walk
+            - plumbline/internal/workload
+            - plumbline/internal/parallel
+            - plumbline/internal/textfile
+            - plumbline/internal/safefile
+            - plumbline/internal/axes
+          deny:
+            - {pkg: plumbline, desc: workload sits below world}
+        world:
+          files: ["**/internal/world/**", "!$test"]
+          list-mode: lax
+          allow:
+            - plumbline/spatial
+            - plumbline/loaders
+            - plumbline/internal/ground
+            - plumbline/internal/workload
+            - plumbline/internal/world
+            - plumbline/internal/parallel
+          deny:
+            - {pkg: plumbline, desc: world sits below overlays and the analyses}
+        front-ends:
+          files: ["**/overlays/**", "**/internal/**", "!**/internal/cli/**", "!**/viewer/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: plumbline/viewer, desc: only cli imports viewer}
+            - {pkg: plumbline/internal/cli, desc: only main imports cli}
+
+formatters:
+  enable: [gofmt]

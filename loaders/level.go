@@ -1,0 +1,88 @@
+// Package loaders turns glTF files and their rules file into a [Level]: world-space triangles with their
+// names, colours, rooms and roles.
+//
+// Vertices are transformed in float64 and rounded once to float32, and stay in the file's units. Triangles are
+// numbered in the order of a depth-first walk of the scene, and are counter-clockwise from the front even
+// under a mirrored node. A Level is never changed once it has been returned, so goroutines may share it.
+package loaders
+
+import (
+	"sort"
+
+	"plumbline/spatial"
+)
+
+// Level is everything that was loaded.
+type Level struct {
+	Name      string   // for titles: the file's base name
+	Files     []string // the glTF files, which Node.File indexes
+	Sources   []string // every path whose change would alter the level: glTF files, buffers, the rules file
+	RulesPath string   // where the rules file is or would be; empty for a level that is not on disk
+	Rules     Rules    // the defaults, then the rules file, then overrides
+
+	Triangles []spatial.Triangle // ignored meshes included; all finite
+	Colors    [][3]spatial.Color // vertex colours by triangle and corner; nil if no mesh has any
+	Meshes    []Mesh             // they cover Triangles, in order
+	Nodes     []Node             // parents before their children
+	Materials []Material
+	Rooms     []Room
+	Spawns    []Spawn
+	Bounds    spatial.AABB3F // of every triangle; Empty if there is none
+	Warnings  []string
+}
+
+// Mesh is a run of triangles with one node, material, room and role.
+type Mesh struct {
+	First, Count int32
+	Node         int32 // index into Level.Nodes
+	Material     int32 // index into Level.Materials
+	Room         int32 // index into Level.Rooms
+	Role         Role
+	Rule         string // what chose the role, in words
+	Colored      bool   // it has vertex colours of its own
+	Bounds       spatial.AABB3F
+}
+
+// Role says what a mesh is for. The zero Role is ignored by every query and never drawn.
+type Role uint8
+
+// The bits of a Role. Decoration is Drawn alone, and a collider is Solid alone.
+const (
+	Drawn Role = 1 << iota
+	Solid
+)
+
+// Node is a node of the scene, with or without a mesh.
+type Node struct {
+	Name     string
+	Index    int32 // its place in its file's list of nodes
+	File     int32 // index into Level.Files
+	Parent   int32 // index into Level.Nodes, or -1
+	HasMesh  bool
+	Position spatial.Vec3F // its origin in world space
+}
+
+// Material is the little that is read of a glTF material.
+type Material struct {
+	Name        string
+	Color       spatial.Color
+	DoubleSided bool
+}
+
+// Room is a named part of the level. Meshes that no convention or rule places share a room with no name.
+type Room struct {
+	Name string
+	Zone string // the text to display; the name unless the level gives one
+}
+
+// Spawn is a place where a player or an entity starts.
+type Spawn struct {
+	Name     string
+	Position spatial.Vec3F
+	Node     int32 // index into Level.Nodes, or -1 for one from the rules file
+}
+
+// MeshOf returns the mesh that holds a triangle.
+func (l *Level) MeshOf(triangle int32) *Mesh {
+	return &l.Meshes[sort.Search(len(l.Meshes), func(i int) bool { return l.Meshes[i].First > triangle })-1]
+}
