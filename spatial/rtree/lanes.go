@@ -1,0 +1,112 @@
+package rtree
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// The functions here test all of a node's slots at once, with no branch that depends on an entry.
+// What they say of a slot that is not in use means nothing.
+
+// limits are a box, in the order of a node's rows.
+type limits[T spatial.Float] = [6]T
+
+// touchingPlain returns the slots whose minima are at most the even limits, and whose maxima are at least the odd.
+func touchingPlain[T spatial.Float](rows []row[T], l *limits[T]) slots {
+	s := slots(1<<Width - 1)
+	for r := 0; r+1 < len(rows) && s != 0; r += 2 {
+		lo, hi, atMost, atLeast := &rows[r], &rows[r+1], l[r], l[r+1]
+		var axis slots
+		for i := Width - 1; i >= 0; i-- {
+			axis = axis<<1 | bit(lo[i] <= atMost)&bit(hi[i] >= atLeast)
+		}
+		s &= axis
+	}
+	return s
+}
+
+// withinPlain returns the slots that lie wholly in the box that touchingPlain tests them against.
+func withinPlain[T spatial.Float](rows []row[T], l *limits[T]) slots {
+	s := slots(1<<Width - 1)
+	for r := 0; r+1 < len(rows) && s != 0; r += 2 {
+		lo, hi, atMost, atLeast := &rows[r], &rows[r+1], l[r], l[r+1]
+		var axis slots
+		for i := Width - 1; i >= 0; i-- {
+			axis = axis<<1 | bit(hi[i] <= atMost)&bit(lo[i] >= atLeast)
+		}
+		s &= axis
+	}
+	return s
+}
+
+// slab is a ray along one axis. A NaN distance, from a ray that lies in a face, rules nothing out.
+type slab[T spatial.Float] struct {
+	from      T
+	near, far T     // distance along the ray for each unit along the axis, rounded toward and away from zero
+	backward  int32 // 1 if the ray meets the maximum before the minimum
+}
+
+// crossingPlain returns the slots that the ray may enter within reach, and sets a lower bound on each distance.
+func crossingPlain[T spatial.Float](rows []row[T], ray *[3]slab[T], reach T, enter *row[T]) slots {
+	var s slots
+	for i := range Width {
+		near, far := T(0), reach
+		for a := range len(rows) / 2 {
+			r := &ray[a]
+			if d := (rows[2*a+int(r.backward)][i] - r.from) * r.near; d > near {
+				near = d
+			}
+			if d := (rows[2*a+1-int(r.backward)][i] - r.from) * r.far; d < far {
+				far = d
+			}
+		}
+		enter[i] = near
+		s |= bit(near <= far) << i
+	}
+	return s
+}
+
+// gapsPlain sets the squared distance from p to each slot, and returns those at or under the limit.
+func gapsPlain[T spatial.Float](rows []row[T], p *[3]float64, limit float64, squares *row[float64]) slots {
+	*squares = row[float64]{}
+	for a := range len(rows) / 2 {
+		lo, hi, at := &rows[2*a], &rows[2*a+1], p[a]
+		for i := range Width {
+			gap := max(float64(lo[i])-at, at-float64(hi[i]), 0)
+			squares[i] += float64(gap * gap)
+		}
+	}
+	var s slots
+	for i, square := range squares {
+		s |= bit(square <= limit) << i
+	}
+	return s
+}
+
+// farthest returns the squared distance from p to the farthest corner of a slot.
+func farthest[T spatial.Float](rows []row[T], p *[3]float64, slot int) (square float64) {
+	for a := range len(rows) / 2 {
+		gap := max(math.Abs(float64(rows[2*a][slot])-p[a]), math.Abs(float64(rows[2*a+1][slot])-p[a]))
+		square += float64(gap * gap)
+	}
+	return square
+}
+
+// above returns the slots whose corner farthest along the plane's normal is inside it; or, with back set to 1,
+// whose opposite corner is. The arithmetic is that of [spatial.Frustum.Touches].
+func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
+	var height row[float64]
+	for a := range len(rows) / 2 {
+		n := float64(p.Normal[worldAxis(a, len(rows)/2)])
+		for i, at := range &rows[2*a+int(bit(n >= 0)^back)] {
+			height[i] += float64(n * float64(at))
+		}
+	}
+	var s slots
+	floor := -float64(p.Offset)
+	for i := Width - 1; i >= 0; i-- {
+		s = s<<1 | bit(height[i] >= floor)
+	}
+	return s
+}

@@ -1,0 +1,15 @@
+package rtree
+
+import "plumbline/spatial"
+
+func touching[T spatial.Float](rows []row[T], l *limits[T]) slots { return touchingPlain(rows, l) }
+
+func within[T spatial.Float](rows []row[T], l *limits[T]) slots { return withinPlain(rows, l) }
+
+func crossing[T spatial.Float](rows []row[T], ray *[3]slab[T], reach T, enter *row[T]) slots {
+	return crossingPlain(rows, ray, reach, enter)
+}
+
+func gaps[T spatial.Float](rows []row[T], p *[3]float64, limit float64, squares *row[float64]) slots {
+	return gapsPlain(rows, p, limit, squares)
+}

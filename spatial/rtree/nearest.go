@@ -1,0 +1,137 @@
+package rtree
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// Neighbor is an item near a point.
+type Neighbor struct {
+	ID              int32
+	SquaredDistance float64
+}
+
+func (a Neighbor) before(b Neighbor) bool {
+	return a.SquaredDistance < b.SquaredDistance || a.SquaredDistance == b.SquaredDistance && a.ID < b.ID
+}
+
+// Nearest fills out with the items whose bounds are nearest to p by [spatial.Box.SquaredDistance], nearest first.
+// It returns how many it wrote, which is len(out) unless fewer items match.
+func (t *Tree[T, V]) Nearest(p V, mask uint32, out []Neighbor, trace *spatial.Trace) (int, spatial.Cost) {
+	return t.NearestBy(p, mask, out, nil, trace)
+}
+
+// NearestBy is [Tree.Nearest] for items that do not fill their bounds. Measure returns the squared distance to an
+// item's own shape, or false to leave it out. A value under that of the item's bounds is raised to it.
+func (t *Tree[T, V]) NearestBy(p V, mask uint32, out []Neighbor, measure func(id int32) (float64, bool), trace *spatial.Trace) (int, spatial.Cost) {
+	q := nearest{point: widen[T](p), mask: mask, limit: math.Inf(1), out: out}
+	q.cost.Paths = spatial.TreeNearest
+	if len(out) > 0 && finite[T](p) && t.enters(mask, &q.cost, trace) {
+		t.nearest(&q, t.root, measure, trace)
+	}
+	q.sort()
+	return q.found, q.cost
+}
+
+// nearest keeps the best so far in out: in order if there is room for only a few, else as a heap with the worst on top.
+type nearest struct {
+	point [3]float64
+	mask  uint32
+	limit float64 // nothing farther can be in the answer
+	out   []Neighbor
+	found int
+	cost  spatial.Cost
+}
+
+// fewNeighbors is the longest list for which shifting entries beats a heap.
+const fewNeighbors = 48
+
+func (t *Tree[T, V]) nearest(q *nearest, id int32, measure func(int32) (float64, bool), trace *spatial.Trace) {
+	n := &t.nodes[id]
+	var squares row[float64]
+	reached := gaps(t.rowsOf(id), &q.point, q.limit, &squares)
+	matching := n.open(q.mask, &q.cost)
+	reached &= matching
+	if trace != nil {
+		t.noteOpened(trace, id, matching, reached)
+	}
+	for reached != 0 {
+		i := least(&squares, reached)
+		if squares[i] > q.limit {
+			break
+		}
+		reached &^= 1 << i
+		switch {
+		case n.height > 0:
+			t.nearest(q, n.ref[i], measure, trace)
+		case measure == nil:
+			q.offer(Neighbor{n.ref[i], squares[i]})
+		default:
+			if square, ok := measure(n.ref[i]); ok && square <= q.limit {
+				q.offer(Neighbor{n.ref[i], max(square, squares[i])})
+			}
+		}
+	}
+	if trace != nil {
+		t.notePassed(trace, n, reached)
+	}
+}
+
+func (q *nearest) offer(n Neighbor) {
+	out, at := q.out, q.found
+	if len(out) > fewNeighbors {
+		q.offerToHeap(n)
+		return
+	}
+	if at < len(out) {
+		q.found++
+	} else if at--; !n.before(out[at]) {
+		return
+	}
+	for ; at > 0 && n.before(out[at-1]); at-- {
+		out[at] = out[at-1]
+	}
+	out[at] = n
+	if q.found == len(out) {
+		q.limit = out[len(out)-1].SquaredDistance
+	}
+}
+
+func (q *nearest) offerToHeap(n Neighbor) {
+	out := q.out
+	if at := q.found; at < len(out) {
+		for ; at > 0 && out[(at-1)/2].before(n); at = (at - 1) / 2 {
+			out[at] = out[(at-1)/2]
+		}
+		out[at] = n
+		q.found++
+	} else if n.before(out[0]) {
+		replaceTop(out, n)
+	}
+	if q.found == len(out) {
+		q.limit = out[0].SquaredDistance
+	}
+}
+
+func (q *nearest) sort() {
+	for last := q.found - 1; last > 0 && len(q.out) > fewNeighbors; last-- {
+		n := q.out[last]
+		q.out[last] = q.out[0]
+		replaceTop(q.out[:last], n)
+	}
+}
+
+func replaceTop(heap []Neighbor, n Neighbor) {
+	at := 0
+	for child := 1; child < len(heap); child = 2*at + 1 {
+		if child+1 < len(heap) && heap[child].before(heap[child+1]) {
+			child++
+		}
+		if !n.before(heap[child]) {
+			break
+		}
+		heap[at], at = heap[child], child
+	}
+	heap[at] = n
+}

@@ -1,0 +1,103 @@
+package rtree
+
+import (
+	"math"
+	"math/bits"
+
+	"plumbline/spatial"
+)
+
+// Hit is the first item along a ray.
+type Hit[T spatial.Float] struct {
+	Hit      bool
+	ID       int32
+	Distance T
+}
+
+// Ray returns the nearest item that a ray hits within reach, ends included. Dir may have any length but zero:
+// distances are lengths, not multiples of it. Reach may be infinite.
+//
+// Test gives the distance at which the ray hits an item's own shape, which must lie within the item's bounds;
+// [spatial.Box.Ray] and [spatial.Ray.Triangle] are such tests. It is called for each item whose bounds the ray may
+// enter no later than the best hit so far, a node's nearest entry first. The tests on bounds err toward calling it.
+func (t *Tree[T, V]) Ray(from, dir V, reach T, mask uint32, test func(id int32) (T, bool), trace *spatial.Trace) (Hit[T], spatial.Cost) {
+	c := cast[T]{mask: mask, best: Hit[T]{ID: math.MaxInt32, Distance: reach}}
+	c.cost.Paths = spatial.TreeRay
+	if finite[T](from) && finite[T](dir) && reach >= 0 && c.aim(widen[T](from), widen[T](dir)) && t.enters(mask, &c.cost, trace) {
+		t.cast(&c, t.root, test, trace)
+	}
+	if !c.best.Hit {
+		return Hit[T]{}, c.cost
+	}
+	return c.best, c.cost
+}
+
+type cast[T spatial.Float] struct {
+	ray  [3]slab[T]
+	mask uint32
+	best Hit[T]
+	cost spatial.Cost
+}
+
+// aim sets the slabs, and reports whether the ray has a direction.
+func (c *cast[T]) aim(from, dir [3]float64) bool {
+	slack := 0x1p-48 // well over the rounding of everything between dir and a distance
+	if T(1+0x1p-30) == 1 {
+		slack = 0x1p-20
+	}
+	dir, length := spatial.Vec3D(dir).Direction()
+	for a, d := range dir {
+		rate := length / d
+		s := slab[T]{T(from[a]), T(rate * (1 - slack)), T(rate * (1 + slack)), int32(bit(rate < 0))}
+		if d != 0 && s.far*0 != 0 { // too slow along this axis to measure, but not still
+			s.near, s.far = T(math.NaN()), T(math.NaN())
+		}
+		c.ray[a] = s
+	}
+	return length > 0
+}
+
+func (t *Tree[T, V]) cast(c *cast[T], id int32, test func(int32) (T, bool), trace *spatial.Trace) {
+	n := &t.nodes[id]
+	var enter row[T]
+	reached := crossing(t.rowsOf(id), &c.ray, c.best.Distance, &enter)
+	matching := n.open(c.mask, &c.cost)
+	reached &= matching
+	if trace != nil {
+		t.noteOpened(trace, id, matching, reached)
+	}
+	for reached != 0 {
+		i := least(&enter, reached)
+		if enter[i] > c.best.Distance {
+			break
+		}
+		reached &^= 1 << i
+		ref := n.ref[i]
+		if n.height > 0 {
+			t.cast(c, ref, test, trace)
+		} else if d, hit := test(ref); hit && (d < c.best.Distance || d == c.best.Distance && ref < c.best.ID) {
+			c.best = Hit[T]{true, ref, d}
+		}
+	}
+	if trace != nil {
+		t.notePassed(trace, n, reached)
+	}
+}
+
+// least returns the slot of s, which is not empty, with the lowest value.
+func least[T spatial.Float](values *row[T], s slots) int {
+	best := bits.TrailingZeros32(s) % Width
+	for s &= s - 1; s != 0; s &= s - 1 {
+		if i := bits.TrailingZeros32(s) % Width; values[i] < values[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// notePassed records the children that were in reach until a nearer answer was found.
+func (t *Tree[T, V]) notePassed(trace *spatial.Trace, n *node, passed slots) {
+	for ; n.height > 0 && passed != 0; passed &= passed - 1 {
+		t.note(trace, n.ref[bits.TrailingZeros32(passed)], spatial.Skipped)
+	}
+}

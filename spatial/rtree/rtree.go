@@ -1,0 +1,199 @@
+// Package rtree answers "what touches this box, sphere, ray or frustum?" and "what is nearest?" for boxes in two
+// or three dimensions, in either precision.
+//
+// A [Tree] keeps these invariants, which [Tree.Validate] checks:
+//
+//   - A node has 1 to [Width] entries, and all leaves are at one depth. Only an empty tree has no node.
+//   - A leaf's entry is an item with its true bounds. Any other entry is a node, with bounds that hold all below it.
+//   - A node knows its parent, how many items lie below it, and which categories any and all of them have.
+//
+// A query matches the items that share a category bit with its mask. Faces and surfaces belong to their shapes, ties
+// go to the lower id, and a shape with a NaN or infinite coordinate matches nothing. Queries allocate nothing, and
+// any number may run at once. A two-dimensional tree lies in the plane Y = 0.
+package rtree
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// Width is the most entries that a node holds.
+const Width = 16
+
+// All is the mask that matches every item, and the categories of an item that is given none.
+const All uint32 = math.MaxUint32
+
+// Tree is an R-tree. The zero Tree is empty.
+type Tree[T spatial.Float, V spatial.Vec[T]] struct {
+	nodes []node
+	rows  []row[T] // for each node, its entries' minimum and then their maximum on each axis
+	root  int32
+}
+
+// The trees by dimension and precision: F is float32 and D is float64.
+type (
+	Tree2F = Tree[float32, spatial.Vec2F]
+	Tree2D = Tree[float64, spatial.Vec2D]
+	Tree3F = Tree[float32, spatial.Vec3F]
+	Tree3D = Tree[float64, spatial.Vec3D]
+)
+
+// row is one coordinate of each of a node's entries, so that a query tests them side by side.
+type row[T spatial.Float] = [Width]T
+
+// slots is a set of a node's entries, one bit each.
+type slots = uint32
+
+type node struct {
+	count  uint8 // entries in use; they come first
+	height uint8 // zero for a leaf
+	common uint32
+	union  uint32
+	items  int32
+	parent int32        // -1 for the root
+	ref    [Width]int32 // an item's id, or a node's number
+	mask   [Width]uint32
+}
+
+// used returns the slots that hold an entry.
+func (n *node) used() slots { return 1<<(n.count&31) - 1 }
+
+// matching returns the slots whose entry shares a category with mask.
+func (n *node) matching(mask uint32) slots {
+	if n.common&mask != 0 {
+		return n.used()
+	}
+	var s slots
+	for i, m := range &n.mask {
+		s |= bit(m&mask != 0) << i
+	}
+	return s & n.used()
+}
+
+// bit compiles to a flag read, with no branch to mispredict.
+func bit(b bool) slots {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// rowsOf returns a node's rows: the minima on axis a are row 2a, and the maxima row 2a+1.
+func (t *Tree[T, V]) rowsOf(id int32) []row[T] {
+	var v V
+	return t.rows[int(id)*2*len(v):][:2*len(v)]
+}
+
+// entry returns the bounds in one slot.
+func (t *Tree[T, V]) entry(id int32, slot int) (b spatial.Box[T, V]) {
+	rows := t.rowsOf(id)
+	for a := range len(b.Min) {
+		b.Min[a], b.Max[a] = rows[2*a][slot], rows[2*a+1][slot]
+	}
+	return b
+}
+
+// bounds returns the box round a node's entries.
+func (t *Tree[T, V]) bounds(id int32) (b spatial.Box[T, V]) {
+	rows, count := t.rowsOf(id), t.nodes[id].count
+	for a := range len(b.Min) {
+		lo, hi := rows[2*a][0], rows[2*a+1][0]
+		for i := range count {
+			lo, hi = min(lo, rows[2*a][i%Width]), max(hi, rows[2*a+1][i%Width])
+		}
+		b.Min[a], b.Max[a] = lo, hi
+	}
+	return b
+}
+
+// newNode adds a node with no entries and no parent.
+func (t *Tree[T, V]) newNode(height uint8) int32 {
+	var v V
+	t.nodes = append(t.nodes, node{height: height, parent: -1, common: All})
+	t.rows = append(t.rows, make([]row[T], 2*len(v))...)
+	return int32(len(t.nodes) - 1)
+}
+
+// put fills the next slot of a node.
+func (t *Tree[T, V]) put(id, ref int32, b *spatial.Box[T, V], mask uint32) {
+	n, rows := &t.nodes[id], t.rowsOf(id)
+	slot := n.count % Width
+	for a := range len(b.Min) {
+		rows[2*a][slot], rows[2*a+1][slot] = b.Min[a], b.Max[a]
+	}
+	n.ref[slot], n.mask[slot] = ref, mask
+	n.count++
+	n.union |= mask
+	if n.height == 0 {
+		n.items++
+		n.common &= mask
+		return
+	}
+	child := &t.nodes[ref]
+	child.parent = id
+	n.items += child.items
+	n.common &= child.common
+}
+
+func finite[T spatial.Float, V spatial.Vec[T]](v V) bool {
+	return v[0]*0+v[1]*0+v[len(v)-1]*0 == 0
+}
+
+// note records what a query did with a node.
+func (t *Tree[T, V]) note(trace *spatial.Trace, id int32, outcome spatial.Outcome) {
+	b := t.bounds(id)
+	var bounds spatial.AABB3F
+	for a := range len(b.Min) {
+		to := worldAxis(a, len(b.Min))
+		bounds.Min[to], bounds.Max[to] = float32(b.Min[a]), float32(b.Max[a])
+	}
+	trace.Note(spatial.Step{Outcome: outcome, ID: id, Count: int32(t.nodes[id].count), Bounds: bounds})
+}
+
+// worldAxis maps the axes of a two-dimensional tree to X and Z.
+func worldAxis(axis, dimensions int) int { return axis * (4 - dimensions) }
+
+// noteOpened records a node that a query opened, and those of its children that the query did not go on to.
+func (t *Tree[T, V]) noteOpened(trace *spatial.Trace, id int32, matching, reached slots) {
+	t.note(trace, id, spatial.Visited)
+	n := &t.nodes[id]
+	if n.height == 0 {
+		return
+	}
+	for i, child := range n.ref[:n.count] {
+		switch {
+		case matching>>i&1 == 0:
+			t.note(trace, child, spatial.Masked)
+		case reached>>i&1 == 0:
+			t.note(trace, child, spatial.Skipped)
+		}
+	}
+}
+
+// open counts the work of opening a node, and returns the slots that match the mask.
+func (n *node) open(mask uint32, cost *spatial.Cost) slots {
+	matching := n.matching(mask)
+	cost.Nodes++
+	if n.height == 0 {
+		cost.Tests += int32(n.count)
+	} else if matching != n.used() {
+		cost.Paths |= spatial.TreeCategorySkip
+	}
+	return matching
+}
+
+// enters reports whether the tree holds anything that a query with this mask could match.
+func (t *Tree[T, V]) enters(mask uint32, cost *spatial.Cost, trace *spatial.Trace) bool {
+	if len(t.nodes) == 0 {
+		return false
+	}
+	if t.nodes[t.root].union&mask != 0 {
+		return true
+	}
+	cost.Paths |= spatial.TreeCategorySkip
+	if trace != nil {
+		t.note(trace, t.root, spatial.Masked)
+	}
+	return false
+}
