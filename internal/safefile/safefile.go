@@ -1,0 +1,106 @@
+// Package safefile writes a file beside its target and renames it, so that a failure never damages what was there.
+// A file that is replaced keeps its permissions, and a symbolic link keeps pointing at it.
+package safefile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a buffered file in the making. It takes its target's place at Commit.
+type File struct {
+	*bufio.Writer
+	file         *os.File
+	name, target string // as the caller gave it, and with links followed
+	direct       bool   // the target is a device or a pipe, which must not be replaced
+}
+
+// Create starts a file that will become path. Defer Discard, and call Commit once all is written.
+func Create(path string) (*File, error) {
+	f := &File{name: path, target: path}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		f.target = resolved
+	}
+	old, err := os.Stat(path)
+	switch exists := err == nil; {
+	case exists && old.IsDir():
+		return nil, fmt.Errorf("cannot write %s: it is a folder; name a file", path)
+	case exists && !old.Mode().IsRegular():
+		f.direct = true
+		f.file, err = os.OpenFile(path, os.O_WRONLY, 0)
+	case exists && old.Mode().Perm()&0o200 == 0:
+		return nil, fmt.Errorf("cannot write %s: it is read-only; check it out or make it writable", path)
+	default:
+		temporary := filepath.Join(filepath.Dir(f.target), "."+rand.Text()[:10]+".tmp")
+		if f.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil && exists {
+			_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		}
+	}
+	if err != nil {
+		return nil, f.explain(err)
+	}
+	f.Writer = bufio.NewWriterSize(f.file, 64<<10)
+	return f, nil
+}
+
+// Commit puts the file in its target's place.
+func (f *File) Commit() error {
+	defer f.Discard()
+	err := f.Flush()
+	if err == nil && !f.direct {
+		if err = errors.Join(f.file.Sync(), f.file.Close()); err == nil {
+			err = os.Rename(f.file.Name(), f.target)
+		}
+	}
+	return f.explain(err)
+}
+
+// Discard abandons the file. After Commit it does nothing.
+func (f *File) Discard() {
+	_ = f.file.Close() // it may be closed already
+	if !f.direct {
+		_ = os.Remove(f.file.Name()) // it may have been renamed
+	}
+}
+
+// explain words an error by the target's name, not the temporary one.
+func (f *File) explain(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s: %w; create the folder %s first", f.name, err, filepath.Dir(f.name))
+	default:
+		return fmt.Errorf("cannot write %s: %w", f.name, err)
+	}
+}
+
+// Write replaces path with what fill writes, unless fill fails.
+func Write(path string, fill func(io.Writer) error) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if err := fill(f); err != nil {
+		return err
+	}
+	return f.Commit()
+}
+
+// WriteBytes replaces path with data.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}

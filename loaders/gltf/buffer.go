@@ -1,0 +1,101 @@
+package gltf
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// view returns the bytes of a buffer view, and its stride or zero.
+func (r *reader) view(i whole) (data []byte, stride int, err error) {
+	v, err := element(r.doc.BufferViews, i, "bufferView")
+	if err != nil {
+		return nil, 0, err
+	}
+	if data, err = r.compressedView(v); data == nil && err == nil {
+		data, err = r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+	}
+	if err != nil {
+		return nil, 0, fmt.Errorf("bufferView %d: %w", i, err)
+	}
+	return data, int(v.ByteStride), nil
+}
+
+// bufferRange returns part of a buffer, which it loads on first use.
+func (r *reader) bufferRange(i, offset, length whole) ([]byte, error) {
+	b, err := element(r.doc.Buffers, i, "buffer")
+	if err != nil {
+		return nil, err
+	}
+	data, loaded := r.buffers[b.URI]
+	if b.URI == "" && (i > 0 || data == nil) {
+		return nil, fmt.Errorf("buffer %d has neither a uri nor a binary chunk", i)
+	}
+	if !loaded {
+		if data, err = r.fetch(b.URI); err != nil {
+			return nil, fmt.Errorf("buffer %d: %w", i, err)
+		}
+		r.buffers[b.URI] = data
+		r.elementsLeft += elementsPerByte * len(data)
+	}
+	switch end := int(offset + length); {
+	case end <= len(data):
+		return data[offset:end:end], nil
+	case len(data) < int(b.ByteLength):
+		return nil, fmt.Errorf("buffer %d (%.60q) is %w: it has %d of its %d bytes", i, b.URI, ErrIncomplete, len(data), b.ByteLength)
+	default:
+		return nil, fmt.Errorf("it ends at byte %d, past the %d bytes of buffer %d", end, len(data), i)
+	}
+}
+
+// remote matches a URI with a scheme or a host. One letter and a colon is a Windows drive.
+var remote = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+:|//)`)
+
+func (r *reader) fetch(uri string) ([]byte, error) {
+	if len(uri) > 5 && strings.EqualFold(uri[:5], "data:") {
+		return decodeDataURI(uri)
+	}
+	// Some exporters do not encode their URIs, so a name is tried decoded and then as it stands.
+	names := []string{uri}
+	if decoded, err := url.PathUnescape(uri); err == nil && decoded != uri {
+		names = []string{decoded, uri}
+	}
+	var first error
+	for _, name := range names {
+		if name = strings.ReplaceAll(name, `\`, "/"); remote.MatchString(name) {
+			return nil, remedied{fmt.Errorf("%.200q is a URL, and a level never causes a network request; "+
+				"save the buffer beside the level and name it by a relative path, or export a .glb", uri)}
+		}
+		if r.open == nil {
+			return nil, remedied{fmt.Errorf("%.200q is a separate file; open the level from its folder, or export a .glb", name)}
+		}
+		switch data, err := r.open(name); {
+		case err == nil && isLFS(data):
+			return nil, remedied{fmt.Errorf("%q: %w", name, errLFS)}
+		case err == nil:
+			return data, nil
+		case first == nil:
+			first = err
+		}
+	}
+	return nil, remedied{first}
+}
+
+func decodeDataURI(uri string) ([]byte, error) {
+	kind, text, _ := strings.Cut(uri, ",")
+	text, err := url.PathUnescape(text)
+	if err != nil {
+		return nil, errors.New("its data URI has a bad % escape")
+	}
+	if !strings.HasSuffix(strings.ToLower(kind), ";base64") {
+		return []byte(text), nil
+	}
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+	if err != nil {
+		return nil, fmt.Errorf("its data URI has %w", err)
+	}
+	return data, nil
+}

@@ -1,0 +1,163 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// decoder fills in a primitive's positions, colours and indices as they are stored. Decoders run side by side.
+type decoder func(*Primitive) error
+
+// readMesh is a mesh whose primitives are checked and counted, and wait in reader.jobs to be decoded.
+type readMesh struct {
+	Mesh
+	triangles int
+}
+
+func (r *reader) mesh(i whole) (*readMesh, error) {
+	spec, err := element(r.doc.Meshes, i, "mesh")
+	if err != nil || r.meshes[i] != nil {
+		return r.meshes[i], err
+	}
+	m := &readMesh{Mesh: Mesh{Name: spec.Name, Primitives: make([]Primitive, 0, len(spec.Primitives))}}
+	for k := range spec.Primitives {
+		place := func() string { return fmt.Sprintf("%s, primitive %d", label("mesh", i, spec.Name), k) }
+		if err := r.primitive(m, &spec.Primitives[k], place); err != nil {
+			return nil, fmt.Errorf("%s: %w", place(), err)
+		}
+	}
+	r.meshes[i] = m
+	return m, nil
+}
+
+func (r *reader) primitive(m *readMesh, spec *jsonPrimitive, place func() string) error {
+	mode := whole(modeTriangles)
+	if spec.Mode != nil {
+		mode = *spec.Mode
+	}
+	switch {
+	case mode > modeFan:
+		return fmt.Errorf("%d is not a mode", mode)
+	case spec.Attributes.Position == nil:
+		r.warn("%s has no POSITION and was skipped", place())
+		return nil
+	case mode < modeTriangles:
+		r.warn("%s is points or lines and was skipped", place())
+		return nil
+	}
+	decode, err := r.compressedPrimitive(spec)
+	if decode == nil && err == nil {
+		decode, err = r.plainPrimitive(spec)
+	}
+	if err != nil {
+		return err
+	}
+	material, err := r.material(spec.Material)
+	if err != nil {
+		return err
+	}
+	counted := spec.Attributes.Position
+	if spec.Indices != nil {
+		counted = spec.Indices
+	}
+	corners, err := element(r.doc.Accessors, *counted, "accessor")
+	if err != nil {
+		return err
+	}
+	if mode == modeTriangles {
+		m.triangles += int(corners.Count) / 3
+	} else {
+		m.triangles += max(0, int(corners.Count)-2)
+	}
+	m.Primitives = append(m.Primitives, Primitive{Material: material})
+	p := &m.Primitives[len(m.Primitives)-1]
+	r.jobs = append(r.jobs, func() error {
+		err := decode(p)
+		if err == nil {
+			err = p.finish(mode)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", place(), err)
+		}
+		return nil
+	})
+	return nil
+}
+
+func (r *reader) plainPrimitive(spec *jsonPrimitive) (decoder, error) {
+	positions, err := shared(r, r.positions, spec.Attributes.Position, (*array).positions, "VEC3")
+	if err != nil {
+		return nil, fmt.Errorf("POSITION: %w", err)
+	}
+	colors, err := shared(r, r.colors, spec.Attributes.Color, (*array).colors, "VEC3", "VEC4")
+	if err != nil {
+		return nil, fmt.Errorf("COLOR_0: %w", err)
+	}
+	indices, err := shared(r, r.indices, spec.Indices, (*array).indices, "SCALAR")
+	if err != nil {
+		return nil, fmt.Errorf("indices: %w", err)
+	}
+	if spec.Indices != nil && r.arrays[*spec.Indices].component == typeFloat {
+		return nil, errors.New("its indices are floats")
+	}
+	return func(p *Primitive) error {
+		p.Positions, p.Colors, p.Indices = positions(), colors(), indices()
+		return nil
+	}, nil
+}
+
+// shared returns a function that decodes accessor i once, however many primitives use it.
+func shared[T any](r *reader, known map[whole]func() []T, i *whole, decode func(*array) []T, types ...string) (func() []T, error) {
+	if i == nil {
+		return func() []T { return nil }, nil
+	}
+	a, err := r.accessor(*i, types...)
+	if err == nil && known[*i] == nil {
+		known[*i] = sync.OnceValue(func() []T { return decode(a) })
+	}
+	return known[*i], err
+}
+
+// finish checks a decoded primitive and turns a strip or a fan into a list.
+func (p *Primitive) finish(mode whole) error {
+	if p.Colors != nil && len(p.Colors) < len(p.Positions) {
+		return fmt.Errorf("COLOR_0 has %d colours for %d vertices", len(p.Colors), len(p.Positions))
+	}
+	if p.Colors != nil {
+		p.Colors = p.Colors[:len(p.Positions)]
+	}
+	if at := slices.IndexFunc(p.Indices, func(i uint32) bool { return int(i) >= len(p.Positions) }); at >= 0 {
+		return fmt.Errorf("index %d, at place %d, is out of range for %d vertices", p.Indices[at], at, len(p.Positions))
+	}
+	if mode == modeTriangles {
+		return nil
+	}
+	n, corner := len(p.Positions), func(i int) uint32 { return uint32(i) }
+	if stored := p.Indices; stored != nil {
+		n, corner = len(stored), func(i int) uint32 { return stored[i] }
+	}
+	p.Indices = make([]uint32, 0, 3*max(0, n-2))
+	for i := range n - 2 {
+		if mode == modeFan {
+			p.Indices = append(p.Indices, corner(i+1), corner(i+2), corner(0))
+		} else {
+			p.Indices = append(p.Indices, corner(i), corner(i+1+i%2), corner(i+2-i%2))
+		}
+	}
+	return nil
+}
+
+func (r *reader) material(i *whole) (*Material, error) {
+	if i == nil {
+		return nil, nil
+	}
+	spec, err := element(r.doc.Materials, *i, "material")
+	if err == nil && r.materials[*i] == nil {
+		m := &Material{Name: spec.Name, Color: [3]float32{1, 1, 1}, DoubleSided: spec.DoubleSided}
+		copy(m.Color[:], spec.PBR.BaseColor)
+		r.materials[*i] = m
+	}
+	return r.materials[*i], err
+}

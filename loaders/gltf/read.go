@@ -1,0 +1,262 @@
+package gltf
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"plumbline/spatial"
+)
+
+const extInstancing = "EXT_mesh_gpu_instancing"
+
+// Read decodes the default scene of a .glb or .gltf file, or its first if it names none. It calls open, from the
+// caller's goroutine, for each separate buffer that the geometry needs, with a path that uses forward slashes and is
+// never a URL. A nil open refuses them all.
+func Read(ctx context.Context, data []byte, open func(path string) ([]byte, error)) (*Scene, error) {
+	doc, bin, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{
+		doc: doc, open: open, scene: Scene{Generator: doc.Asset.Generator},
+		elementsLeft: freeElements + elementsPerByte*len(bin),
+		buffers:      map[string][]byte{"": bin},
+		arrays:       map[whole]*array{},
+		positions:    map[whole]func() []spatial.Vec3F{},
+		colors:       map[whole]func() []spatial.Color{},
+		indices:      map[whole]func() []uint32{},
+		meshes:       map[whole]*readMesh{},
+		materials:    map[whole]*Material{},
+		entered:      make([]bool, len(doc.Nodes)),
+	}
+	if err = r.roots(); err == nil {
+		err = r.decode(ctx)
+	}
+	if _, complete := errors.AsType[remedied](err); complete {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, exportAgain)
+	}
+	return &r.scene, nil
+}
+
+// remedied marks an error to which Read should add no advice.
+type remedied struct{ error }
+
+func (e remedied) Unwrap() error { return e.error }
+
+// reader first walks the scene, checking and counting, and only then decodes its meshes.
+type reader struct {
+	doc   *document
+	open  func(string) ([]byte, error)
+	scene Scene
+	jobs  []func() error
+
+	buffers   map[string][]byte // by URI
+	arrays    map[whole]*array
+	positions map[whole]func() []spatial.Vec3F
+	colors    map[whole]func() []spatial.Color
+	indices   map[whole]func() []uint32
+	meshes    map[whole]*readMesh
+	materials map[whole]*Material
+	entered   []bool // by node: it is an ancestor of the one being read
+
+	elementsLeft, nodes, placed, triangles int
+}
+
+func (r *reader) warn(format string, args ...any) {
+	r.scene.Warnings = append(r.scene.Warnings, fmt.Sprintf(format, args...))
+}
+
+func label(kind string, i whole, name string) string {
+	if name == "" {
+		return fmt.Sprintf("%s %d", kind, i)
+	}
+	return fmt.Sprintf("%s %d %.80q", kind, i, name)
+}
+
+func (r *reader) roots() error {
+	if len(r.doc.Scenes) == 0 {
+		r.warn("the file has no scene, so nothing was loaded")
+		return nil
+	}
+	chosen := *cmp.Or(r.doc.Scene, new(whole))
+	scene, err := element(r.doc.Scenes, chosen, "scene")
+	if err != nil {
+		return err
+	}
+	if len(r.doc.Scenes) > 1 {
+		r.warn("the file has %d scenes; only scene %d was loaded", len(r.doc.Scenes), chosen)
+	}
+	r.scene.Roots, err = r.children(scene.Nodes, 1, func() string { return label("scene", chosen, "") })
+	return err
+}
+
+func (r *reader) children(list []whole, depth int, parent func() string) ([]*Node, error) {
+	var nodes []*Node
+	for _, i := range list {
+		spec, err := element(r.doc.Nodes, i, "node")
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", parent(), err)
+		}
+		place := func() string { return label("node", i, spec.Name) }
+		switch r.nodes++; {
+		case r.entered[i]:
+			return nil, fmt.Errorf("%s is its own ancestor: the nodes form a cycle", place())
+		case depth > MaxDepth:
+			return nil, remedied{fmt.Errorf("%s passes the limit of %d levels of nodes; flatten the hierarchy", place(), MaxDepth)}
+		case r.nodes > MaxNodes:
+			return nil, overLimit(place(), MaxNodes, "nodes")
+		}
+		n, err := r.node(spec)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", place(), err)
+		case r.triangles > MaxTriangles:
+			return nil, overLimit(place(), MaxTriangles, "triangles after instancing")
+		case r.placed > MaxPlaced:
+			return nil, overLimit(place(), MaxPlaced, "primitives after instancing")
+		}
+		n.Index, r.entered[i] = int(i), true
+		if n.Children, err = r.children(spec.Children, depth+1, place); err != nil {
+			return nil, err
+		}
+		r.entered[i] = false
+		nodes = append(nodes, n)
+	}
+	return nodes, nil
+}
+
+func overLimit(place string, limit int, what string) error {
+	return remedied{fmt.Errorf("%s passes the limit of %d %s; export a part of the level", place, limit, what)}
+}
+
+func (r *reader) node(spec *jsonNode) (*Node, error) {
+	matrix, err := spec.transform()
+	n := &Node{Name: spec.Name, Matrix: &matrix, Extras: plainExtras(spec.Extras), Extensions: spec.Extensions}
+	if err != nil || spec.Mesh == nil {
+		return n, err
+	}
+	mesh, err := r.mesh(*spec.Mesh)
+	if err != nil {
+		return nil, err
+	}
+	n.Mesh = &mesh.Mesh
+	if text := spec.Extensions[extInstancing]; text != nil {
+		if n.Instances, err = r.instances(text); err != nil {
+			return nil, fmt.Errorf("%s: %w", extInstancing, err)
+		}
+	}
+	copies := max(1, len(n.Instances))
+	r.triangles += copies * min(mesh.triangles, MaxTriangles+1)
+	r.placed += copies * max(1, len(mesh.Primitives))
+	return n, nil
+}
+
+func (spec *jsonNode) transform() (Affine, error) {
+	m := Identity
+	if spec.Matrix != nil {
+		if len(spec.Matrix) != 16 {
+			return m, fmt.Errorf("its matrix has %d numbers, not 16", len(spec.Matrix))
+		}
+		for row := range m {
+			for column := range m[row] {
+				m[row][column] = spec.Matrix[4*column+row]
+			}
+		}
+	}
+	if m != Identity { // some exporters write an identity matrix beside the real transform
+		return m, nil
+	}
+	translation, rotation, scale := spatial.Vec3D{}, [4]float64{3: 1}, spatial.Vec3D{1, 1, 1}
+	for _, part := range []struct {
+		name     string
+		to, from []float64
+	}{{"translation", translation[:], spec.Translation}, {"rotation", rotation[:], spec.Rotation}, {"scale", scale[:], spec.Scale}} {
+		if part.from != nil && len(part.from) != len(part.to) {
+			return m, fmt.Errorf("its %s has %d numbers, not %d", part.name, len(part.from), len(part.to))
+		}
+		copy(part.to, part.from)
+	}
+	return Compose(translation, rotation, scale), nil
+}
+
+// plainExtras returns the strings, numbers and booleans among a node's extras, as text.
+func plainExtras(text json.RawMessage) map[string]string {
+	var fields map[string]json.RawMessage
+	if text == nil || json.Unmarshal(text, &fields) != nil {
+		return nil
+	}
+	extras := make(map[string]string, len(fields))
+	for key, value := range fields {
+		var s string
+		if json.Unmarshal(value, &s) == nil {
+			extras[key] = s
+		} else if value[0] != '{' && value[0] != '[' {
+			extras[key] = string(value)
+		}
+	}
+	return extras
+}
+
+func (r *reader) instances(text json.RawMessage) ([]Affine, error) {
+	var spec struct{ Attributes map[string]whole }
+	if err := json.Unmarshal(text, &spec); err != nil {
+		return nil, err
+	}
+	var parts [3]*array
+	count := 0
+	for k, part := range [3][2]string{{"TRANSLATION", "VEC3"}, {"ROTATION", "VEC4"}, {"SCALE", "VEC3"}} {
+		i, given := spec.Attributes[part[0]]
+		if !given {
+			continue
+		}
+		a, err := r.accessor(i, part[1])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", part[0], err)
+		}
+		if a.count == 0 || count != 0 && a.count != count {
+			return nil, fmt.Errorf("%s has %d elements, where each attribute needs the same number above zero", part[0], a.count)
+		}
+		parts[k], count = a, a.count
+	}
+	if r.placed+count > MaxPlaced {
+		return nil, overLimit("it", MaxPlaced, "primitives after instancing")
+	}
+	var out []Affine
+	for i := range count {
+		translation, rotation, scale := spatial.Vec3D{}, [4]float64{3: 1}, spatial.Vec3D{1, 1, 1}
+		for k, to := range [3][]float64{translation[:], rotation[:], scale[:]} {
+			for c := 0; parts[k] != nil && c < len(to); c++ {
+				to[c] = parts[k].at(i, c)
+			}
+		}
+		out = append(out, Compose(translation, rotation, scale))
+	}
+	return out, nil
+}
+
+// decode runs the jobs on every core, and reports the first in the file's order that fails.
+func (r *reader) decode(ctx context.Context) error {
+	errs := make([]error, len(r.jobs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, job := range r.jobs {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				errs[i] = job()
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return remedied{err}
+	}
+	return cmp.Or(errs...)
+}

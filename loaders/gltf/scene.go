@@ -1,0 +1,74 @@
+// Package gltf reads and writes the geometry of glTF 2.0 files: one scene's nodes, triangles, vertex colours and
+// base colours. Textures, animation, skins and morph targets are passed over.
+//
+// [Read] checks every index and range before it uses it, allocates only in proportion to the bytes that it was
+// given, and opens nothing by itself. [Scene.GLB] and [Scene.GLTF] write equal bytes for equal scenes, and keep
+// every float's bits.
+package gltf
+
+import (
+	"encoding/json"
+
+	"plumbline/spatial"
+)
+
+// Scene is a forest of nodes. Nodes may share a Mesh, and primitives a Material.
+type Scene struct {
+	Generator string
+	Roots     []*Node
+	Warnings  []string // what Read passed over
+}
+
+// Node places a mesh and its children.
+type Node struct {
+	Name        string
+	Translation spatial.Vec3D
+	Rotation    [4]float64    // a unit quaternion x, y, z, w; all zero means none
+	Scale       spatial.Vec3D // all zero means 1, 1, 1
+	Matrix      *Affine       // if set, it replaces the three above; Read always sets it
+	Extras      map[string]string
+	Extensions  map[string]json.RawMessage
+	Mesh        *Mesh
+	Children    []*Node
+
+	Index     int      // set by Read: the node's place in the file's list
+	Instances []Affine // set by Read: GPU instances of Mesh, each within the node's own transform
+}
+
+// Mesh is a list of primitives.
+type Mesh struct {
+	Name       string
+	Primitives []Primitive
+}
+
+// Primitive is a list of triangles with one material. Read unrolls strips and fans.
+type Primitive struct {
+	Positions []spatial.Vec3F
+	Colors    []spatial.Color // one for each position, or nil
+	Indices   []uint32        // three for each triangle; nil takes the positions in order
+	Material  *Material       // nil for the default
+}
+
+// Triangles returns the number of whole triangles.
+func (p *Primitive) Triangles() int {
+	if p.Indices == nil {
+		return len(p.Positions) / 3
+	}
+	return len(p.Indices) / 3
+}
+
+// Corners returns the places in Positions of a triangle's corners.
+func (p *Primitive) Corners(triangle int) [3]uint32 {
+	if p.Indices == nil {
+		first := uint32(3 * triangle)
+		return [3]uint32{first, first + 1, first + 2}
+	}
+	return [3]uint32(p.Indices[3*triangle:])
+}
+
+// Material is a name and a linear base colour.
+type Material struct {
+	Name        string
+	Color       [3]float32
+	DoubleSided bool
+}
