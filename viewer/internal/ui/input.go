@@ -1,0 +1,132 @@
+package ui
+
+import (
+	"slices"
+	"time"
+)
+
+// Input is the state of the window and of the user's hands for one frame.
+type Input struct {
+	Size    Point   // the window, in logical pixels
+	Scale   float32 // device pixels per logical pixel; 0 means 1
+	Time    time.Duration
+	Pointer Point
+	Down    [3]bool // by Button; presses and releases are the changes between frames
+	Wheel   Point   // notches; Y is positive away from the user
+	Keys    []Key   // pressed or repeated since the last frame
+	Held    []Key
+	Mods    Mods
+	Runes   []rune   // typed since the last frame
+	Dropped []string // paths of files dropped on the window
+}
+
+// Button is a mouse button.
+type Button int
+
+// The buttons.
+const (
+	LeftButton Button = iota
+	MiddleButton
+	RightButton
+)
+
+// Mods is a set of modifier keys.
+type Mods uint8
+
+// The modifiers. Ctrl is also Command on macOS.
+const (
+	Shift Mods = 1 << iota
+	Ctrl
+	Alt
+)
+
+// Key names a key by its place on a US keyboard: "A" to "Z", "0" to "9", "F1" to "F12",
+// "Period", "Comma", "Slash", "Minus", "Equal", "BracketLeft", or one of the constants.
+type Key string
+
+// Keys that type no character, and the space bar.
+const (
+	KeyUp        Key = "ArrowUp"
+	KeyDown      Key = "ArrowDown"
+	KeyLeft      Key = "ArrowLeft"
+	KeyRight     Key = "ArrowRight"
+	KeyHome      Key = "Home"
+	KeyEnd       Key = "End"
+	KeyPageUp    Key = "PageUp"
+	KeyPageDown  Key = "PageDown"
+	KeyEnter     Key = "Enter"
+	KeyEscape    Key = "Escape"
+	KeyTab       Key = "Tab"
+	KeySpace     Key = "Space"
+	KeyBackspace Key = "Backspace"
+	KeyDelete    Key = "Delete"
+)
+
+// Cursor is a shape of the pointer.
+type Cursor uint8
+
+// The pointer's shapes.
+const (
+	CursorArrow Cursor = iota
+	CursorHand
+	CursorText
+	CursorCross
+	CursorMove
+	CursorResizeX
+	CursorResizeY
+)
+
+// Clipboard holds text for copy and paste.
+type Clipboard interface {
+	Read() string
+	Write(text string)
+}
+
+// MemoryClipboard is a Clipboard private to the process.
+type MemoryClipboard struct{ text string }
+
+// Read returns the last text written.
+func (m *MemoryClipboard) Read() string { return m.text }
+
+// Write replaces the text.
+func (m *MemoryClipboard) Write(text string) { m.text = text }
+
+// Input returns this frame's input, whoever it was meant for.
+func (c *Context) Input() Input { return c.in }
+
+// KeyboardTaken reports whether a text field, a menu or a dialog has the keyboard.
+// A dialog does not take it from its own body.
+func (c *Context) KeyboardTaken() bool { return c.was.editing || c.layer < c.was.top }
+
+// PointerTaken reports whether the pointer is over, or dragging, anything but a Canvas.
+func (c *Context) PointerTaken() bool {
+	r := pick(c.active.id != 0, c.active, c.hot)
+	return r.id != 0 && r.flags&canvasRegion == 0
+}
+
+// Pressed reports whether k was pressed or repeated and no widget wanted it.
+// It does not look at the modifiers.
+func (c *Context) Pressed(k Key) bool {
+	if c.KeyboardTaken() || c.was.browsing && slices.Contains(listKeys, k) {
+		return false
+	}
+	return c.key(k)
+}
+
+// Shortcut is Pressed with exactly these modifiers.
+func (c *Context) Shortcut(mods Mods, k Key) bool { return c.in.Mods == mods && c.Pressed(k) }
+
+// Held reports whether k is down and no widget has the keyboard.
+func (c *Context) Held(k Key) bool { return !c.KeyboardTaken() && slices.Contains(c.in.Held, k) }
+
+// Typed reports whether r was typed and no widget has the keyboard. It suits keys such as ?
+// whose place depends on the layout.
+func (c *Context) Typed(r rune) bool { return !c.KeyboardTaken() && slices.Contains(c.in.Runes, r) }
+
+// Copy puts text on the clipboard.
+func (c *Context) Copy(text string) { c.clipboard.Write(text) }
+
+// Paste returns the clipboard's text.
+func (c *Context) Paste() string { return c.clipboard.Read() }
+
+func (c *Context) key(k Key) bool { return slices.Contains(c.in.Keys, k) }
