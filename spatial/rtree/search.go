@@ -23,8 +23,8 @@ func (t *Tree[T, V]) Sphere(sphere spatial.Sphere[T, V], mask uint32, out []int3
 
 // Frustum is [Tree.Box] for the items that pass [spatial.Frustum.Touches].
 func (t *Tree[T, V]) Frustum(f *spatial.Frustum, mask uint32, out []int32, trace *spatial.Trace) (n int, full bool, cost spatial.Cost) {
-	s := search[T, V]{mask: mask, out: out}
-	t.run(&s, s.setFrustum(f), trace)
+	s := search[T, V]{shape: spatial.TreeFrustum, frustum: f, mask: mask, out: out}
+	t.run(&s, f.Finite(), trace)
 	return s.found, s.full, s.cost
 }
 
@@ -44,8 +44,8 @@ func (t *Tree[T, V]) CountSphere(sphere spatial.Sphere[T, V], mask uint32, trace
 
 // CountFrustum returns how many items [Tree.Frustum] would find.
 func (t *Tree[T, V]) CountFrustum(f *spatial.Frustum, mask uint32, trace *spatial.Trace) (int, spatial.Cost) {
-	s := search[T, V]{mask: mask, counting: true}
-	t.run(&s, s.setFrustum(f), trace)
+	s := search[T, V]{shape: spatial.TreeFrustum, frustum: f, mask: mask, counting: true}
+	t.run(&s, f.Finite(), trace)
 	return s.found, s.cost
 }
 
@@ -79,11 +79,6 @@ func (s *search[T, V]) setSphere(sphere *spatial.Sphere[T, V]) bool {
 	r := float64(sphere.Radius)
 	s.shape, s.center, s.square = spatial.TreeSphere, widen[T](sphere.Center), r*r
 	return finite[T](sphere.Center) && r >= 0 && r*0 == 0
-}
-
-func (s *search[T, V]) setFrustum(f *spatial.Frustum) bool {
-	s.shape, s.frustum = spatial.TreeFrustum, f
-	return f.Finite()
 }
 
 func widen[T spatial.Float, V spatial.Vec[T]](v V) (p [3]float64) {
