@@ -1,0 +1,245 @@
+package column
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"plumbline/spatial"
+)
+
+// Hit is a face under a point. With none, Found is false, and Triangle and Room are -1.
+type Hit struct {
+	Y        float32
+	Triangle int32
+	Room     int32
+	Found    bool
+}
+
+// Lit is a drawn face under a point, and its vertex colour there: white with no face or no colours.
+type Lit struct {
+	Hit
+	Color spatial.Color
+}
+
+// Query is one of the three questions.
+type Query uint8
+
+// The questions.
+const (
+	RoomQuery Query = iota
+	LightQuery
+	StackQuery
+)
+
+func (q Query) String() string { return [...]string{"room", "light", "stack"}[q] }
+
+// sees returns the role of the faces that the question is about.
+func (q Query) sees() role {
+	if q == LightQuery {
+		return drawn
+	}
+	return solid
+}
+
+// Room returns the highest solid face at or below p. Among equal heights the first triangle wins.
+func (ix *Index) Room(p spatial.Vec3F, trace *spatial.Trace) (Hit, spatial.Cost) {
+	var s search
+	s.start(RoomQuery, p, trace)
+	s.everyRoom(ix)
+	return s.best, s.finish()
+}
+
+// Light returns the highest drawn face at or below p, and its colour. Among equal heights the last triangle wins.
+func (ix *Index) Light(p spatial.Vec3F, trace *spatial.Trace) (Lit, spatial.Cost) {
+	var s search
+	s.start(LightQuery, p, trace)
+	s.everyRoom(ix)
+	lit := Lit{s.best, spatial.White}
+	if lit.Found && len(ix.geo.Colors) != 0 {
+		lit.Color = blend(&ix.geo.Triangles[lit.Triangle], &ix.geo.Colors[lit.Triangle], p[0], p[2])
+	}
+	return lit, s.finish()
+}
+
+// Stack returns the solid faces at or below p, top down, with the lower triangle first among equal heights.
+// It overwrites buf up to its capacity. If more faces exist than fit, it returns the top ones and full is true.
+// For a whole column, give a height of [math.MaxFloat32].
+func (ix *Index) Stack(p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits []Hit, full bool, cost spatial.Cost) {
+	var s search
+	s.start(StackQuery, p, trace)
+	s.stack = buf[:0]
+	s.everyRoom(ix)
+	slices.SortFunc(s.stack, topDown)
+	return buf[:len(s.stack)], s.full, s.finish()
+}
+
+// StackIn is [Index.Stack] over the triangles of one room.
+func (ix *Index) StackIn(room int32, p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits []Hit, full bool, cost spatial.Cost) {
+	var s search
+	s.start(StackQuery, p, trace)
+	s.stack = buf[:0]
+	if g := ix.Grid(room); p.Finite() && reaches(&g.bounds, s.x, s.y, s.z, s.floor) {
+		s.room(ix, g)
+	}
+	slices.SortFunc(s.stack, topDown)
+	return buf[:len(s.stack)], s.full, s.finish()
+}
+
+func topDown(a, b Hit) int { return cmp.Or(cmp.Compare(b.Y, a.Y), cmp.Compare(a.Triangle, b.Triangle)) }
+
+// search is one query at work.
+type search struct {
+	x, y, z float32
+	floor   float32 // a face lower than this cannot change the answer
+	best    Hit
+	kind    Query
+	tie     bool // another face is as high as best
+	full    bool
+	cost    spatial.Cost
+	stack   []Hit // in any order until full, and then a heap with the lowest face at its root
+	trace   *spatial.Trace
+	tested  map[int32]bool // for Explain
+}
+
+func (s *search) start(kind Query, p spatial.Vec3F, trace *spatial.Trace) {
+	s.kind, s.x, s.y, s.z, s.trace = kind, p[0], p[1], p[2], trace
+	s.floor = -math.MaxFloat32
+	s.best.Triangle, s.best.Room = -1, -1
+}
+
+func (s *search) finish() spatial.Cost {
+	paths := s.cost.Paths | spatial.Path(bit(s.tie))*spatial.ColumnTie | spatial.Path(bit(!s.best.Found))*spatial.ColumnMiss
+	return spatial.Cost{Cells: s.cost.Cells, Tests: s.cost.Tests, Paths: paths}
+}
+
+func (s *search) everyRoom(ix *Index) {
+	if !(spatial.Vec3F{s.x, s.y, s.z}).Finite() {
+		return
+	}
+	floor := s.floor
+	for i := 0; i < len(ix.tree); {
+		n := &ix.tree[i]
+		if !reaches(&n.bounds, s.x, s.y, s.z, floor) {
+			i = int(n.after)
+			continue
+		}
+		if i++; n.room >= 0 {
+			s.room(ix, &ix.grids[n.room])
+			if ix.opt.Layout == Tuned {
+				floor = s.floor
+			}
+		}
+	}
+}
+
+func (s *search) room(ix *Index, g *Grid) {
+	if s.trace != nil {
+		s.trace.Note(g.CellAt(s.x, s.z).step())
+	}
+	if g.flat != nil {
+		s.flatRoom(ix, g)
+		return
+	}
+	n, cell, u, v := g.root.locate(s.x, s.z)
+	s.cost.Paths |= g.binned
+	s.cost.Cells += int32(bit(g.binned == spatial.ColumnBinned)) + n.depth
+	probe := probeKey(u, v, s.y, s.kind.sees())
+	list := n.list(cell)
+	for i := firstInReach(list, probe); i < len(list); i++ {
+		e := &list[i]
+		if e.top < s.floor {
+			s.cost.Paths |= spatial.ColumnEarlyExit
+			return
+		}
+		if e.admits(probe) {
+			s.test(ix, g.room, e.triangle)
+		}
+	}
+}
+
+func (s *search) flatRoom(ix *Index, g *Grid) {
+	switch {
+	case g.flat.Binned():
+		s.cost.Cells++
+		s.cost.Paths |= spatial.ColumnBinned
+	case ix.opt.Layout == Flat:
+		s.cost.Paths |= spatial.ColumnSmallRoom
+	}
+	sees := s.kind.sees()
+	for i, list := range [2][]int32{g.flat.Items(g.flat.CellAt(s.x, s.z)), g.flat.spanning} {
+		before := s.cost.Tests
+		for _, t := range list {
+			if ix.roles[t]&sees != 0 {
+				s.test(ix, g.room, t)
+			}
+		}
+		if i == 1 && s.cost.Tests > before {
+			s.cost.Paths |= spatial.ColumnSpanning
+		}
+	}
+}
+
+// test runs the triangle test, and applies the question's rules to a face that it finds.
+func (s *search) test(ix *Index, room, triangle int32) {
+	s.cost.Tests++
+	if s.tested != nil {
+		s.tested[triangle] = true
+	}
+	y, ok := Height(&ix.geo.Triangles[triangle], s.x, s.z)
+	if !ok || y > s.y || y < s.floor {
+		return
+	}
+	hit := Hit{y, triangle, room, true}
+	switch {
+	case !s.best.Found || y > s.best.Y:
+		s.best, s.tie = hit, false
+	case y == s.best.Y:
+		s.tie = true
+		if (triangle > s.best.Triangle) == (s.kind == LightQuery) {
+			s.best = hit
+		}
+	}
+	if s.kind == StackQuery {
+		s.push(hit)
+	} else {
+		s.floor = y
+	}
+}
+
+// push keeps the top faces that fit in the buffer.
+func (s *search) push(hit Hit) {
+	n := len(s.stack)
+	if n < cap(s.stack) {
+		s.stack = s.stack[:n+1]
+		s.stack[n] = hit
+		return
+	}
+	if !s.full {
+		s.full = true
+		for i := n/2 - 1; i >= 0; i-- {
+			siftDown(s.stack, i)
+		}
+	}
+	if n == 0 {
+		s.floor = hit.Y
+		return
+	}
+	if topDown(hit, s.stack[0]) < 0 {
+		s.stack[0] = hit
+		siftDown(s.stack, 0)
+	}
+	s.floor = s.stack[0].Y
+}
+
+func siftDown(heap []Hit, i int) {
+	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
+		if child+1 < len(heap) && topDown(heap[child+1], heap[child]) > 0 {
+			child++
+		}
+		if topDown(heap[child], heap[i]) < 0 {
+			return
+		}
+		heap[i], heap[child] = heap[child], heap[i]
+	}
+}
