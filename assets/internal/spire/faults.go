@@ -1,0 +1,112 @@
+package spire
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// Fault is a mistake that is built into the level on purpose.
+type Fault struct {
+	Kind     string
+	Position spatial.Vec3F
+	Node     string
+}
+
+// The faults in the courtyard's paving.
+var (
+	holeTile    = tile{14, 20}
+	crackTile   = tile{14, 70}
+	flippedTile = tile{14, 91}
+	overlapTile = tile{14, 124}
+	cistern     = [2]tile{{7, 8}, {9, 11}} // its first and last tiles
+)
+
+const (
+	crackWidth   = 0.002
+	cisternDepth = 1.5
+	shrineStep   = 0.42
+	beamHeight   = 1.5
+)
+
+var shrineCentre = polar(origin, 42, 0.375, shrineStep)
+
+func (s *scene) fault(kind string, at vec, in surface) {
+	var p spatial.Vec3F
+	for i, x := range at {
+		p[i] = float32(math.Round(x*100) / 100)
+	}
+	s.faults = append(s.faults, Fault{kind, p, in.node.nodeName()})
+}
+
+// plant builds a tile that is part of a fault, and reports whether it was one.
+func (r *room) plant(t tile) bool {
+	c := t.corners()
+	switch t {
+	case holeTile:
+		r.scene.fault("hole", t.middle(), r.solid("Paving", flagstone))
+	case crackTile:
+		s := r.solid("Settled_Flagstone", flagstone)
+		shift := func(from, to vec) vec { return from.Add(to.Sub(from).Unit().Scale(crackWidth)) }
+		a, d := shift(c[0], c[1]), shift(c[3], c[2])
+		s.quad(a, c[1], c[2], d)
+		r.scene.fault("crack", c[0].Lerp(d, 0.5), s)
+	case flippedTile:
+		s := r.solid("Relaid_Flagstone", flagstone)
+		s.quad(c[3], c[2], c[1], c[0])
+		r.scene.fault("flipped", t.middle(), s)
+	case overlapTile:
+		s := r.solid("Paving_Repair", terracotta)
+		s.quad(c[0], c[1], c[2], c[3])
+		r.scene.fault("overlap", t.middle(), s)
+		return false // the ordinary paving is laid as well
+	default:
+		return r.cisternTile(t)
+	}
+	return true
+}
+
+// cisternTile builds a tile of the dry cistern, which is easy to drop into and too deep to climb out of.
+func (r *room) cisternTile(t tile) bool {
+	inside := func(t tile) bool {
+		return t.ring >= cistern[0].ring && t.ring <= cistern[1].ring && t.side >= cistern[0].side && t.side <= cistern[1].side
+	}
+	if !inside(t) {
+		return false
+	}
+	s, c, down := r.solid("Dry_Cistern", granite).pavedWith(slate), t.corners(), up(-cisternDepth)
+	s.quad(c[0].Add(down), c[1].Add(down), c[2].Add(down), c[3].Add(down))
+	for i, next := range []tile{{t.ring - 1, t.side}, {t.ring, t.side + 1}, {t.ring + 1, t.side}, {t.ring, t.side - 1}} {
+		if !inside(next) {
+			s.wall([]vec{c[i], c[(i+1)%4]}, -cisternDepth)
+		}
+	}
+	if t == cistern[0] {
+		r.scene.fault("trap", t.middle().Lerp(cistern[1].middle(), 0.5).Add(down), s)
+	}
+	return true
+}
+
+// lowBeam is a timber rack whose beam is too low to walk under.
+func (r *room) lowBeam() {
+	middle := polar(origin, 44, 0.92, 0)
+	half := vec{2, 0, 0}
+	for _, foot := range []vec{middle.Sub(half), middle.Add(half)} {
+		r.solid("Timber_Rack", oak).square(foot, 0, profile{{0.4, -sink}, {0.4, beamHeight + 0.1}})
+	}
+	beam := r.solid("Timber_Beam", oak)
+	beam.sweep([]vec{middle.Sub(half.Scale(1.25)), middle.Add(half.Scale(1.25))},
+		profile{{-0.5, beamHeight}, {0.5, beamHeight}, {0.5, beamHeight + 0.25}, {0, beamHeight + 0.85}, {-0.5, beamHeight + 0.25}})
+	r.scene.fault("headroom", middle, beam)
+}
+
+// shrine is a rotunda whose only step is too high.
+func (s *scene) shrine() {
+	const height = 6
+	r, edge := s.room("Shrine", "The Shrine", vec{0.55, 0.5, 1}), circle{6.5, 96}
+	r.deck(shrineCentre, 0, edge, 0.3, flagstone, terracotta)
+	r.arcade(arcade{shrineCentre, 4.6, height, 12, 20, 20, 0.26})
+	r.roof(shrineCentre.Add(up(height)), 5.6, 9.5, 24)
+	r.lantern(shrineCentre.Add(up(3.4)), 2.1, 9)
+	s.fault("unreachable", shrineCentre, r.solid("Floor", flagstone))
+}

@@ -1,0 +1,73 @@
+package spire
+
+import (
+	"math"
+	"slices"
+)
+
+const eyeHeight = 1.6
+
+// planTour lays the probe camera's loop: through the porch and the hall, out over the wall and back, through
+// the shrine, up every stair and over every bridge, and down through the air to its start.
+func (s *scene) planTour() {
+	s.visit(polar(origin, 44, porchAngle, 0), polar(origin, 29, porchAngle, 0), polar(origin, 12, porchAngle, 0), vec{-1, 0, 3})
+	s.visit(polar(origin, 12, 0.5, 0), polar(origin, 26, 0.5, 0), polar(origin, 33, 0.475, 1))
+	s.visit(polar(origin, 54, 0.462, 5), polar(origin, 67, 0.45, 8), polar(origin, 73, 0.42, 9), polar(origin, 68, 0.388, 7))
+	s.visit(polar(origin, 57, 0.375, 3.5), polar(shrineCentre, 6, 5.0/12, 0), polar(shrineCentre, 1, 0.375, 0))
+	s.visit(polar(shrineCentre, 6, 10.0/12, 0), polar(origin, 34.5, 0.345, 0))
+	s.stroll(0, 34, 0.29, 0.09)
+	s.visit(polar(origin, 30, 0.055, 0), polar(origin, 27, 0.04, 0))
+
+	for level := 1; level < len(storeys); level++ {
+		st := storeys[level]
+		s.visit(polar(floorOf(level-1), st.stairMiddle(), st.stairAngle(-3), 0))
+		for i := 1; i < risers-1; i += 6 {
+			middle := (st.stairAngle(i) + st.stairAngle(i+1)) / 2
+			s.visit(polar(floorOf(level-1), st.stairMiddle(), middle, storeyHeight*fraction(i+1, risers)))
+		}
+		angle, radius := st.landingAngle(), st.edge.radius-2.2
+		s.visit(polar(floorOf(level), st.edge.radius+1.2, angle, 0))
+		for _, t := range turrets {
+			if slices.Contains(t.bridges, level) {
+				bridge := t.angle + math.Round(angle-t.angle)
+				s.stroll(level, radius, angle, bridge)
+				s.cross(t, level)
+				angle = bridge
+			}
+		}
+		if level+1 < len(storeys) {
+			next := storeys[level+1].stairAngle(-8)
+			s.stroll(level, radius, angle, next+math.Round(angle-next))
+		}
+	}
+
+	top := floorOf(len(storeys) - 1)
+	s.visit(polar(top, 6.5, storeys[len(storeys)-1].landingAngle(), 0), polar(top, 6.4, 0.5, 0), polar(top, 2, 0.5, 0))
+	s.visit(polar(top, 2, 0.125, 0), polar(top, 6.5, 0.125, 0.3), polar(top, 16, 0.125, 0))
+	s.visit(polar(origin, 36, 0.14, 27), polar(origin, 50, 0.19, 15), polar(origin, 52, 0.245, 6))
+}
+
+// visit adds the eye positions over some places to stand.
+func (s *scene) visit(feet ...vec) {
+	for _, p := range feet {
+		s.tour = append(s.tour, p.Add(up(eyeHeight)))
+	}
+}
+
+// stroll goes round the tower from one angle to another.
+func (s *scene) stroll(level int, radius, from, to float64) {
+	n := int(math.Abs(to-from)*24) + 1
+	for i := range n + 1 {
+		s.visit(polar(floorOf(level), radius, from+(to-from)*fraction(i, n), 0))
+	}
+}
+
+// cross goes over a bridge, turns inside its turret and comes back.
+func (s *scene) cross(t turret, level int) {
+	centre, back := t.centre(level), t.angle+0.5
+	s.visit(polar(centre, 3.4, back, 0))
+	for _, turn := range []float64{0.2, 0.4, 0.6, 0.8} {
+		s.visit(polar(centre, 2.4, back+turn, 0))
+	}
+	s.visit(polar(centre, 3.5, back, 0))
+}
