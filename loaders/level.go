@@ -7,7 +7,9 @@
 package loaders
 
 import (
+	"cmp"
 	"sort"
+	"strconv"
 
 	"plumbline/spatial"
 )
@@ -83,6 +85,20 @@ type Spawn struct {
 }
 
 // MeshOf returns the mesh that holds a triangle.
-func (l *Level) MeshOf(triangle int32) *Mesh {
-	return &l.Meshes[sort.Search(len(l.Meshes), func(i int) bool { return l.Meshes[i].First > triangle })-1]
+func (l *Level) MeshOf(triangle int32) *Mesh { return &l.Meshes[l.meshIndex(triangle)] }
+
+func (l *Level) meshIndex(triangle int32) int {
+	return sort.Search(len(l.Meshes), func(i int) bool { return l.Meshes[i].First > triangle }) - 1
 }
+
+// Label returns the node's name, or "#12" for node 12 if it has none. The rules file knows it by either.
+func (n Node) Label() string { return cmp.Or(n.Name, n.number()) }
+
+func (n Node) number() string { return "#" + strconv.Itoa(int(n.Index)) }
+
+// String returns the role's name in a rules file: solid, decoration, collider or ignored.
+func (r Role) String() string {
+	return [...]string{0: "ignored", Drawn: "decoration", Solid: "collider", Drawn | Solid: "solid"}[r&(Drawn|Solid)]
+}
+
+var roleNames = map[string]Role{"ignored": 0, "decoration": Drawn, "collider": Solid, "solid": Drawn | Solid}

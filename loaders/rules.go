@@ -1,6 +1,109 @@
 package loaders
 
-// Rules is the content of a rules file.
+import (
+	"cmp"
+	"math"
+	"path"
+	"strings"
+
+	"plumbline/loaders/gltf"
+	"plumbline/spatial"
+)
+
+// RulesVersion is the newest format of the rules file that can be read, and the one that is written.
+const RulesVersion = 1
+
+// Rules is the content of a rules file. Positions are in the level's units, and patterns are those of [Match].
 type Rules struct {
+	Version int `toml:"version" json:"version"`
 	Settings
+	Coverage CoverageRules     `toml:"coverage" json:"coverage"`
+	Roles    RoleRules         `toml:"roles" json:"roles"`
+	Rooms    map[string]string `toml:"rooms" json:"rooms,omitempty"` // from a node pattern to a room's name
+	Files    []File            `toml:"files" json:"files,omitempty"`
+	Spawns   []SpawnRule       `toml:"spawns" json:"spawns,omitempty"`
+	Links    []Link            `toml:"links" json:"links,omitempty"`
+	Accepted []Accepted        `toml:"accepted" json:"accepted,omitempty"`
+}
+
+// DefaultRules returns the rules of a level that has no rules file.
+func DefaultRules() Rules { return Rules{Version: RulesVersion, Settings: DefaultSettings()} }
+
+// CoverageRules steer the audit of the walkable surface.
+type CoverageRules struct {
+	Budget int      `toml:"budget" json:"budget"`         // triangle tests per query; zero sets none
+	Doors  []string `toml:"doors" json:"doors,omitempty"` // patterns of nodes that the agent can pass through
+}
+
+// RoleRules map name patterns to the names of roles. A node's role passes to its descendants.
+type RoleRules struct {
+	Nodes     map[string]string `toml:"nodes" json:"nodes,omitempty"`
+	Materials map[string]string `toml:"materials" json:"materials,omitempty"`
+}
+
+// File is one glTF file of a level that has several. It is scaled, then turned, then moved.
+type File struct {
+	Path  string        `toml:"path" json:"path"` // relative to the rules file
+	Pos   spatial.Vec3D `toml:"pos" json:"pos"`
+	Yaw   float64       `toml:"yaw" json:"yaw"`     // degrees about Y, counter-clockwise from above
+	Scale float64       `toml:"scale" json:"scale"` // zero means 1
+	Role  string        `toml:"role" json:"role"`   // of its meshes, in place of their names; may be empty
+	Room  string        `toml:"room" json:"room"`   // of its meshes that are in no other
+}
+
+// SpawnRule is a spawn point that the glTF files lack.
+type SpawnRule struct {
+	Name string        `toml:"name,omitempty" json:"name"`
+	Pos  spatial.Vec3D `toml:"pos" json:"pos"`
+}
+
+// Link is a ladder, a lift or a teleporter.
+type Link struct {
+	Name   string        `toml:"name,omitempty" json:"name"`
+	From   spatial.Vec3D `toml:"from" json:"from"`
+	To     spatial.Vec3D `toml:"to" json:"to"`
+	TwoWay bool          `toml:"two_way" json:"twoWay"`
+}
+
+// Accepted is a coverage finding that is known and intended.
+type Accepted struct {
+	ID     string `toml:"id" json:"id"`
+	Reason string `toml:"reason" json:"reason"`
+}
+
+// IsDoor reports whether a node, or one of its ancestors, matches a pattern for passable doors.
+func (l *Level) IsDoor(node int32) bool {
+	for ; node >= 0; node = l.Nodes[node].Parent {
+		for _, pattern := range l.Rules.Coverage.Doors {
+			if Match(pattern, l.Nodes[node].Label()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (f File) slashPath() string { return path.Clean(strings.ReplaceAll(f.Path, `\`, "/")) }
+
+func (f File) transform() gltf.Affine {
+	sin, cos := sinCos(f.Yaw)
+	s := cmp.Or(f.Scale, 1)
+	return gltf.Affine{{s * cos, 0, s * sin, f.Pos[0]}, {0, s, 0, f.Pos[1]}, {-s * sin, 0, s * cos, f.Pos[2]}}
+}
+
+// sinCos is exact at right angles, so that modular pieces stay sealed, and equal on every CPU, as math.Sincos is not.
+func sinCos(degrees float64) (sin, cos float64) {
+	degrees = math.Mod(degrees, 360)
+	quarters := math.Round(degrees / 90)
+	x := (degrees - float64(90*quarters)) * (math.Pi / 180)
+	sin, cos = 1, 1
+	for k := 20.0; k > 0; k -= 2 { // the Taylor series, innermost term first
+		sin = 1 - float64(x*x)*sin/(k*(k+1))
+		cos = 1 - float64(x*x)*cos/(k*(k-1))
+	}
+	sin *= x
+	for range int(quarters) & 3 {
+		sin, cos = cos, -sin
+	}
+	return sin, cos
 }
