@@ -1,0 +1,58 @@
+//go:build !purego
+
+package rtree
+
+import (
+	"unsafe"
+
+	"plumbline/spatial"
+)
+
+// Float32 nodes are tested eight slots at a time with AVX, which gives the plain functions' results bit for bit and
+// makes queries several times as fast. Unsafe is how generic code tells the precision and passes its pointers on,
+// at no cost.
+
+var useAVX = hasAVX()
+
+func vectored[T spatial.Float]() bool { return unsafe.Sizeof(T(0)) == 4 && useAVX }
+
+func touching[T spatial.Float](rows []row[T], l *limits[T]) slots {
+	if vectored[T]() {
+		return compareAVX(unsafe.Pointer(&rows[0]), unsafe.Pointer(&rows[1]), len(rows), unsafe.Pointer(l))
+	}
+	return touchingPlain(rows, l)
+}
+
+func within[T spatial.Float](rows []row[T], l *limits[T]) slots {
+	if vectored[T]() {
+		return compareAVX(unsafe.Pointer(&rows[1]), unsafe.Pointer(&rows[0]), len(rows), unsafe.Pointer(l))
+	}
+	return withinPlain(rows, l)
+}
+
+func crossing[T spatial.Float](rows []row[T], ray *[3]slab[T], reach T, enter *row[T]) slots {
+	if vectored[T]() {
+		return crossingAVX(unsafe.Pointer(&rows[0]), len(rows), unsafe.Pointer(ray), unsafe.Pointer(enter), float32(reach))
+	}
+	return crossingPlain(rows, ray, reach, enter)
+}
+
+func gaps[T spatial.Float](rows []row[T], p *[3]float64, limit float64, squares *row[float64]) slots {
+	if vectored[T]() {
+		return gapsAVX(unsafe.Pointer(&rows[0]), len(rows), p, limit, squares)
+	}
+	return gapsPlain(rows, p, limit, squares)
+}
+
+func hasAVX() bool
+
+// compareAVX holds every second row from low to at most the even limits, and from high to at least the odd ones.
+//
+//go:noescape
+func compareAVX(low, high unsafe.Pointer, count int, limits unsafe.Pointer) slots
+
+//go:noescape
+func crossingAVX(rows unsafe.Pointer, count int, ray, enter unsafe.Pointer, reach float32) slots
+
+//go:noescape
+func gapsAVX(rows unsafe.Pointer, count int, p *[3]float64, limit float64, squares *row[float64]) slots

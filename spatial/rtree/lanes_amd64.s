@@ -1,0 +1,156 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// A row is 64 bytes, and each turn of a loop takes one axis: two rows.
+
+#define AT_MOST $0x12
+#define AT_LEAST $0x1d
+
+// func hasAVX() bool
+TEXT ·hasAVX(SB), NOSPLIT, $0-1
+	MOVB $0, ret+0(FP)
+	MOVL $1, AX
+	XORL CX, CX
+	CPUID
+	ANDL $0x18000000, CX // AVX, and XGETBV to ask the system
+	CMPL CX, $0x18000000
+	JNE  done
+	XORL CX, CX
+	XGETBV
+	ANDL $6, AX          // the system saves the wide registers
+	CMPL AX, $6
+	SETEQ ret+0(FP)
+
+done:
+	RET
+
+// func compareAVX(low, high unsafe.Pointer, count int, limits unsafe.Pointer) slots
+TEXT ·compareAVX(SB), NOSPLIT, $0-36
+	MOVQ low+0(FP), SI
+	MOVQ high+8(FP), DI
+	MOVQ count+16(FP), CX
+	MOVQ limits+24(FP), DX
+	MOVL $0xffff, R8
+
+axis:
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS 4(DX), Y1
+	VCMPPS       AT_LEAST, (SI), Y0, Y2
+	VCMPPS       AT_LEAST, 32(SI), Y0, Y3
+	VCMPPS       AT_MOST, (DI), Y1, Y4
+	VCMPPS       AT_MOST, 32(DI), Y1, Y5
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y5, Y3, Y3
+	VMOVMSKPS    Y2, AX
+	VMOVMSKPS    Y3, BX
+	SHLL         $8, BX
+	ORL          BX, AX
+	ANDL         AX, R8
+	ADDQ         $128, SI
+	ADDQ         $128, DI
+	ADDQ         $8, DX
+	SUBQ         $2, CX
+	JNZ          axis
+	VZEROUPPER
+	MOVL         R8, ret+32(FP)
+	RET
+
+// SLAB narrows the near and far distances of eight slots. With a NaN, VMAXPS and VMINPS keep the old distance.
+#define SLAB(offset, near, far) \
+	VMOVUPS offset(SI)(AX*1), Y7 \
+	VMOVUPS offset(SI)(BX*1), Y8 \
+	VSUBPS  Y4, Y7, Y7           \
+	VSUBPS  Y4, Y8, Y8           \
+	VMULPS  Y5, Y7, Y7           \
+	VMULPS  Y6, Y8, Y8           \
+	VMAXPS  near, Y7, near       \
+	VMINPS  far, Y8, far
+
+// func crossingAVX(rows unsafe.Pointer, count int, ray, enter unsafe.Pointer, reach float32) slots
+TEXT ·crossingAVX(SB), NOSPLIT, $0-44
+	MOVQ         rows+0(FP), SI
+	MOVQ         count+8(FP), CX
+	MOVQ         ray+16(FP), DX
+	MOVQ         enter+24(FP), DI
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS reach+32(FP), Y2
+	VMOVAPS      Y2, Y3
+
+axis:
+	VBROADCASTSS (DX), Y4
+	VBROADCASTSS 4(DX), Y5
+	VBROADCASTSS 8(DX), Y6
+	MOVL         12(DX), AX
+	SHLL         $6, AX
+	MOVL         AX, BX
+	XORL         $64, BX
+	SLAB(0, Y0, Y2)
+	SLAB(32, Y1, Y3)
+	ADDQ         $128, SI
+	ADDQ         $16, DX
+	SUBQ         $2, CX
+	JNZ          axis
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	VCMPPS       AT_MOST, Y2, Y0, Y0
+	VCMPPS       AT_MOST, Y3, Y1, Y1
+	VMOVMSKPS    Y0, AX
+	VMOVMSKPS    Y1, BX
+	SHLL         $8, BX
+	ORL          BX, AX
+	VZEROUPPER
+	MOVL         AX, ret+40(FP)
+	RET
+
+// GAP adds the squared gaps of four slots to sum.
+#define GAP(lo, hi, sum) \
+	VCVTPS2PD lo(SI), Y6 \
+	VCVTPS2PD hi(SI), Y7 \
+	VSUBPD    Y4, Y6, Y6 \
+	VSUBPD    Y7, Y4, Y7 \
+	VMAXPD    Y7, Y6, Y6 \
+	VMAXPD    Y5, Y6, Y6 \
+	VMULPD    Y6, Y6, Y6 \
+	VADDPD    Y6, sum, sum
+
+// KEEP stores four sums, and shifts their bits into AX.
+#define KEEP(offset, sum) \
+	VMOVUPD   sum, offset(DI)       \
+	VCMPPD    AT_MOST, Y4, sum, sum \
+	VMOVMSKPD sum, BX               \
+	SHLL      $4, AX                \
+	ORL       BX, AX
+
+// func gapsAVX(rows unsafe.Pointer, count int, p *[3]float64, limit float64, squares *row[float64]) slots
+TEXT ·gapsAVX(SB), NOSPLIT, $0-44
+	MOVQ   rows+0(FP), SI
+	MOVQ   count+8(FP), CX
+	MOVQ   p+16(FP), DX
+	MOVQ   squares+32(FP), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y5, Y5, Y5
+
+axis:
+	VBROADCASTSD (DX), Y4
+	GAP(0, 64, Y0)
+	GAP(16, 80, Y1)
+	GAP(32, 96, Y2)
+	GAP(48, 112, Y3)
+	ADDQ         $128, SI
+	ADDQ         $8, DX
+	SUBQ         $2, CX
+	JNZ          axis
+	VBROADCASTSD limit+24(FP), Y4
+	XORL         AX, AX
+	KEEP(96, Y3)
+	KEEP(64, Y2)
+	KEEP(32, Y1)
+	KEEP(0, Y0)
+	VZEROUPPER
+	MOVL         AX, ret+40(FP)
+	RET
