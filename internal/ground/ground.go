@@ -1,0 +1,77 @@
+// Package ground joins a level to its two static indexes: the column grid for what is under a point, and an R-tree
+// over the triangles for rays, frustums and nearest points.
+//
+// A Ground never changes once built, so goroutines may share it. Ignored meshes are in neither index.
+package ground
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+
+	"plumbline/loaders"
+	"plumbline/spatial"
+	"plumbline/spatial/column"
+	"plumbline/spatial/rtree"
+)
+
+// Ground is a level, ready for queries.
+type Ground struct {
+	Level   *loaders.Level
+	Columns *column.Index
+	Tree    *rtree.Tree3F // an item's id is its triangle's number, and its categories are its mesh's Role
+}
+
+// Build makes both indexes at once. The columns follow the level's rules.
+func Build(level *loaders.Level) (*Ground, error) {
+	g := &Ground{Level: level}
+	var treeErr, columnErr error
+	var tree sync.WaitGroup
+	tree.Go(func() { g.Tree, treeErr = buildTree(level) })
+	g.Columns, columnErr = buildColumns(level, level.Rules.Column)
+	tree.Wait()
+	if err := cmp.Or(columnErr, treeErr); err != nil {
+		return nil, fmt.Errorf("%s: %w", level.Name, err)
+	}
+	return g, nil
+}
+
+// WithColumns returns a Ground with a new column index, and the same level and tree.
+func (g *Ground) WithColumns(settings loaders.ColumnSettings) (*Ground, error) {
+	columns, err := buildColumns(g.Level, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &Ground{g.Level, columns, g.Tree}, nil
+}
+
+func buildTree(level *loaders.Level) (*rtree.Tree3F, error) {
+	boxes, roles := make([]spatial.AABB3F, len(level.Triangles)), make([]uint32, len(level.Triangles))
+	for m := range level.Meshes {
+		mesh := &level.Meshes[m]
+		for i := mesh.First; i < mesh.First+mesh.Count; i++ {
+			boxes[i], roles[i] = level.Triangles[i].Bounds(), uint32(mesh.Role)
+		}
+	}
+	return rtree.Build(boxes, roles)
+}
+
+// buildColumns takes a setting that is left at zero as its default.
+func buildColumns(level *loaders.Level, s loaders.ColumnSettings) (*column.Index, error) {
+	layout, err := column.ParseLayout(cmp.Or(s.Layout, column.Tuned.String()))
+	if err != nil {
+		return nil, err
+	}
+	parts := make([]column.Part, len(level.Meshes))
+	for i, m := range level.Meshes {
+		parts[i] = column.Part{
+			First: m.First, Count: m.Count, Room: m.Room,
+			Solid: m.Role&loaders.Solid != 0, Drawn: m.Role&loaders.Drawn != 0,
+		}
+	}
+	flat := column.FlatOptions{MinCell: float32(s.MinCell), MaxCells: s.MaxCells, MaxSpan: s.MaxSpan, MinItems: s.MinTriangles}
+	return column.Build(
+		column.Geometry{Triangles: level.Triangles, Colors: level.Colors, Parts: parts},
+		column.Options{Layout: layout, Flat: flat},
+	)
+}

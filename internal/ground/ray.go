@@ -1,0 +1,48 @@
+package ground
+
+import (
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
+
+// Hit is the first face along a ray.
+type Hit struct {
+	Hit      bool
+	Distance float32
+	Triangle int32 // -1 for a miss
+}
+
+var miss = Hit{Triangle: -1}
+
+// Ray returns the nearest face, of either side, that shares a bit with role and lies within reach, ends included.
+// Dir may have any length but zero, and reach may be infinite. It is watertight, and a tie goes to the lower triangle.
+// The cost's Tests are the triangles' boxes in the leaves that it opened.
+func (g *Ground) Ray(from, dir spatial.Vec3F, reach float32, role loaders.Role, trace *spatial.Trace) (Hit, spatial.Cost) {
+	ray, triangles := spatial.NewRay(from, dir), g.Level.Triangles
+	found, cost := g.Tree.Ray(from, dir, reach, uint32(role), func(id int32) (float32, bool) {
+		return ray.Triangle(&triangles[id])
+	}, trace)
+	if !found.Hit {
+		return miss, cost
+	}
+	return Hit{true, found.Distance, found.ID}, cost
+}
+
+// ScanRay answers as [Ground.Ray] does, with no index.
+func (g *Ground) ScanRay(from, dir spatial.Vec3F, reach float32, role loaders.Role) (Hit, spatial.Cost) {
+	ray, best := spatial.NewRay(from, dir), miss
+	var cost spatial.Cost
+	for m := range g.Level.Meshes {
+		mesh := &g.Level.Meshes[m]
+		if mesh.Role&role == 0 {
+			continue
+		}
+		cost.Tests += mesh.Count
+		for id := mesh.First; id < mesh.First+mesh.Count; id++ {
+			if d, hit := ray.Triangle(&g.Level.Triangles[id]); hit && d <= reach && (!best.Hit || d < best.Distance) {
+				best = Hit{true, d, id}
+			}
+		}
+	}
+	return best, cost
+}
