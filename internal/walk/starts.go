@@ -1,0 +1,71 @@
+package walk
+
+import "plumbline/spatial"
+
+// Starts returns n places to stand: round the level's spawn points if it has any with a floor, and otherwise
+// spread over its main areas. It returns none if there is nowhere to stand. For one seed, a shorter list is the
+// beginning of a longer one.
+func (v *Survey) Starts(n int, seed uint64) []Footing {
+	s := v.space
+	random := Rand(seed)
+	spawns := s.spawns()
+	if len(spawns) == 0 && len(v.floors) == 0 {
+		return nil
+	}
+	starts := make([]Footing, n)
+	turn := uint32(random.Next())
+	for i := range starts {
+		switch {
+		case i < len(spawns):
+			starts[i] = spawns[i]
+		case len(spawns) > 0:
+			// Each scatters from an earlier start of the same spawn point, so a large crowd takes more room.
+			starts[i] = s.scatter(starts[i%len(spawns)+len(spawns)*random.Below(i/len(spawns))], 3*s.Metre, &random)
+		default:
+			for range 8 {
+				turn += 0x9e3779b9 // the golden ratio spreads any number of picks evenly
+				f := v.floors[uint64(turn)*uint64(len(v.floors))>>32].Footing
+				if starts[i] = f; s.fits(f) == Fine && !s.buried(f) {
+					starts[i] = s.scatter(f, min(v.cell, s.Metre), &random)
+					break
+				}
+			}
+		}
+	}
+	return starts
+}
+
+// spawns returns the floor under each spawn point that has one. Editors put them at the feet, the waist or the eye.
+func (s *Space) spawns() []Footing {
+	var all []Footing
+	for _, spawn := range s.ground.Level.Spawns {
+		if f, verdict := s.Stand(spawn.Position); verdict != NoFloor {
+			if verdict = s.fits(f); (verdict == Fine || verdict == Wall) && !s.buried(f) {
+				all = append(all, f)
+			}
+		}
+	}
+	return all
+}
+
+// buried reports whether a footing is inside a solid: there is the back of a face above it and on every side.
+func (s *Space) buried(f Footing) bool {
+	waist := raise(f.At, s.Height/2)
+	for _, dir := range [...]spatial.Vec3F{up, compass[0], compass[1], compass[2], compass[3]} {
+		if c, ok := cast(s.ground, waist, dir, 1000*s.Metre); !ok || !c.behind {
+			return false
+		}
+	}
+	return true
+}
+
+// scatter returns a place that the agent can walk to from f, at most reach away on each axis.
+func (s *Space) scatter(f Footing, reach float32, random *Rand) Footing {
+	for range 4 {
+		by := spatial.Vec3F{random.Fraction() - 0.5, 0, random.Fraction() - 0.5}.Scale(2 * reach)
+		if to, verdict := s.Go(f, f.At.Add(by)); verdict == Fine && s.fits(to) == Fine {
+			return to
+		}
+	}
+	return f
+}
