@@ -1,0 +1,83 @@
+package workload
+
+import (
+	"math"
+
+	"plumbline/internal/walk"
+	"plumbline/spatial"
+)
+
+// headings is the number of directions that a walker can take.
+const headings = 64
+
+// compass holds the unit vector of each heading.
+var compass = func() (c [headings]spatial.Vec3F) {
+	for i := range c {
+		sin, cos := walk.SinCos(float64(i) * (2 * math.Pi / headings))
+		c[i] = spatial.Vec3D{cos, 0, sin}.F()
+	}
+	return c
+}()
+
+// gait is what walkers of one size share.
+//
+// Positions, velocities and the offsets of queries are multiples of quantum, a power of two, so their sums are
+// exact and a recording can store small whole differences.
+type gait struct {
+	walk.Agent
+	quantum float32 // about a millimetre, or coarser where float32 is
+	stride  float32 // about half a metre: the length of a leg, and the spacing of the look-ahead lattice
+
+	knee, waist, crown float32 // heights above the feet
+	half               spatial.Vec3F
+
+	trodden []uint8 // how often each hashed patch of floor has been chosen lately
+}
+
+// newGait returns the gait of an agent that stays within far of the origin.
+func newGait(a walk.Agent, far float32) *gait {
+	_, exponent := math.Frexp(float64(max(a.Metre*0.0007, min(far/(1<<24), a.Metre/128))))
+	g := &gait{Agent: a, quantum: float32(math.Ldexp(1, exponent)), trodden: make([]uint8, 1<<16)}
+	g.stride = g.snap(a.Metre / 2)
+	g.knee, g.waist, g.crown = g.snap(a.Knee()), g.snap(a.Height/2), g.snap(a.Crown())
+	g.half = spatial.Vec3F{g.snap(a.Radius), g.waist, g.snap(a.Radius)}
+	return g
+}
+
+func (g *gait) snap(x float32) float32 { return nearest(x, g.quantum) }
+
+func (g *gait) snapped(p spatial.Vec3F) spatial.Vec3F {
+	return spatial.Vec3F{g.snap(p[0]), g.snap(p[1]), g.snap(p[2])}
+}
+
+// column returns the point of the look-ahead lattice that is nearest to p, at p's height.
+func (g *gait) column(p spatial.Vec3F) spatial.Vec3F {
+	return spatial.Vec3F{nearest(p[0], g.stride), p[1], nearest(p[2], g.stride)}
+}
+
+// wear returns the counter of the patch of floor, two metres each way, that holds p.
+func (g *gait) wear(p spatial.Vec3F) *uint8 {
+	var hash walk.Rand
+	for _, x := range p {
+		hash = walk.Rand(hash.Next() ^ uint64(math.Float32bits(nearest(x, 4*g.stride))))
+	}
+	return &g.trodden[hash.Next()%uint64(len(g.trodden))]
+}
+
+// forget halves a share of the counters, so that each is halved about once a minute.
+func (g *gait) forget(tick int) {
+	const batch = 16
+	first := tick * batch % len(g.trodden)
+	for i := range batch {
+		g.trodden[first+i] /= 2
+	}
+}
+
+// nearest returns the nearest multiple of unit, and never a negative zero.
+func nearest(x, unit float32) float32 {
+	return float32(float32(math.Floor(float64(x/unit)+0.5)) * unit)
+}
+
+func raise(p spatial.Vec3F, by float32) spatial.Vec3F { return spatial.Vec3F{p[0], p[1] + by, p[2]} }
+
+func abs(x float32) float32 { return max(x, -x) }
