@@ -2,6 +2,7 @@ package column
 
 import (
 	"fmt"
+	"math"
 
 	"plumbline/spatial"
 )
@@ -38,7 +39,7 @@ func (g *Grid) survey(triangles []spatial.Triangle, parts []Part, walls bool) ([
 			area := (float32((t[1][0]-t[0][0])*(t[2][2]-t[0][2])) - float32((t[1][2]-t[0][2])*(t[2][0]-t[0][0]))) / 2
 			faces = append(faces, face{
 				spatial.AABB2F{Min: b.Min.XZ(), Max: b.Max.XZ()},
-				uint32((roles | heightLane(b.Min[1])) >> 32), b.Max[1], max(area, -area), i,
+				uint32((roles | heightLane(b.Min[1])) >> 32), b.Max[1], lesser(math.MaxFloat32, max(area, -area)), i,
 			})
 		}
 	}
