@@ -1,0 +1,140 @@
+package world
+
+import (
+	"math"
+	"time"
+
+	"plumbline/internal/parallel"
+	"plumbline/internal/workload"
+)
+
+const (
+	jobSize     = 512  // queries; small enough to balance the cores, large enough to hide the timer
+	parallelMin = 1024 // a shorter run is over before a second core has woken
+)
+
+// batch is the scratch memory for a run of queries. No write comes between them, so they may be asked in any
+// order: they are sorted into jobs of one index each, which lets a job be timed as a whole.
+type batch struct {
+	jobs []*job
+	used int
+}
+
+type job struct {
+	asker
+	index  Index
+	events []int32
+	work   Work
+	paths  PathCounts
+	hash   uint64
+}
+
+func (b *batch) newJob(w *World, index Index) *job {
+	if b.used == len(b.jobs) {
+		b.jobs = append(b.jobs, &job{})
+	}
+	j := b.jobs[b.used]
+	b.used++
+	*j = job{asker: asker{w: w, heights: j.heights[:0], faces: j.faces}, index: index, events: j.events[:0]}
+	return j
+}
+
+// deal sorts a run of queries into jobs. Each cache lane is one job, as its private tier serves one goroutine.
+func (b *batch) deal(w *World, first, end int) []*job {
+	b.used = 0
+	var open [Indexes]*job
+	var lanes [Lanes]*job
+	for i := first; i < end; i++ {
+		e := &w.Frame.Events[i]
+		index := IndexOf(e.Op)
+		j := open[index]
+		if index == Cache {
+			lane := LaneOf(e.ID)
+			if lanes[lane] == nil {
+				lanes[lane] = b.newJob(w, Cache)
+				lanes[lane].private = w.lookAhead.private[lane]
+			}
+			j = lanes[lane]
+		} else if j == nil || len(j.events) == jobSize {
+			j = b.newJob(w, index)
+			open[index] = j
+		}
+		j.events = append(j.events, int32(i))
+	}
+	return b.jobs[:b.used]
+}
+
+// ask answers a run of queries.
+func (w *World) ask(first, end int) {
+	jobs := w.batch.deal(w, first, end)
+	if end-first >= parallelMin {
+		parallel.For(len(jobs), func(_, i int) { jobs[i].run() })
+	} else {
+		for _, j := range jobs {
+			j.run()
+		}
+	}
+	for _, j := range jobs {
+		j.deliver()
+	}
+	w.remember(first, end)
+}
+
+func (j *job) run() {
+	w := j.w
+	start := time.Now()
+	for _, i := range j.events {
+		e := &w.Frame.Events[i]
+		w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
+	}
+	j.work = Work{Queries: int64(len(j.events)), Time: time.Since(start)}
+	for _, i := range j.events {
+		j.work.charge(w.Costs[i])
+		j.paths.add(w.Costs[i].Paths, 1)
+		j.hash += j.hashOf(i)
+	}
+}
+
+// deliver adds a finished job to the frame's results.
+func (j *job) deliver() {
+	w := j.w
+	if len(j.heights) > 0 {
+		for _, i := range j.events {
+			if listsHeights(w.Frame.Events[i].Op) {
+				w.Answers.Of[i].First += int32(len(w.Answers.Heights))
+			}
+		}
+		w.Answers.Heights = append(w.Answers.Heights, j.heights...)
+	}
+	w.Answers.Hash += j.hash
+	w.Usage.Of[j.index].Add(j.work)
+	w.Usage.Paths.Add(&j.paths)
+	w.Paths.Add(&j.paths)
+}
+
+func listsHeights(op workload.Op) bool { return op == workload.Stack || op == workload.LookAhead }
+
+// hashOf hashes one answer with its place in the frame. A frame's hash is the sum of these, so the order in which
+// the jobs finish cannot change it.
+func (j *job) hashOf(event int32) uint64 {
+	a := &j.w.Answers.Of[event]
+	light := uint64(a.Light[0]) | uint64(a.Light[1])<<16 | uint64(a.Light[2])<<32
+	if a.Hit {
+		light |= 1 << 48
+	}
+	h := mix(uint64(event)+1, light)
+	h = mix(h, uint64(math.Float32bits(a.Value+0))<<32|uint64(uint32(a.Triangle)))
+	h = mix(h, uint64(uint32(a.Room))<<32|uint64(uint32(a.Count)))
+	if listsHeights(j.w.Frame.Events[event].Op) {
+		for _, y := range j.heights[a.First : a.First+a.Count] {
+			h = mix(h, uint64(math.Float32bits(y+0))) // adding zero turns -0 into 0
+		}
+	}
+	return h
+}
+
+// mix folds a word into a hash.
+func mix(h, word uint64) uint64 {
+	h = (h*0x9e3779b97f4a7c15 ^ word) * 0xd6e8feb86659fd93
+	return h ^ h>>32
+}

@@ -1,0 +1,90 @@
+package world
+
+import (
+	"plumbline/internal/workload"
+	"plumbline/loaders"
+	"plumbline/spatial"
+	"plumbline/spatial/cache"
+	"plumbline/spatial/column"
+	"plumbline/spatial/rtree"
+)
+
+// asker answers queries one at a time. Each goroutine has its own.
+type asker struct {
+	w       *World
+	trace   *spatial.Trace
+	private *cache.Worker // nil sends look-aheads straight to the index
+	heights []float32     // the lists of its answers so far
+	faces   []column.Hit
+}
+
+// answer makes one query. A list in the answer lies in a.heights.
+func (a *asker) answer(e *workload.Event, detail *workload.Detail) (workload.Answer, spatial.Cost) {
+	g := a.w.Ground
+	switch e.Op {
+	case workload.Floor:
+		hit, cost := g.Columns.Room(e.A, a.trace)
+		return face(hit), cost
+	case workload.Light:
+		lit, cost := g.Columns.Light(e.A, a.trace)
+		answer := face(lit.Hit)
+		answer.Light = lit.Color
+		return answer, cost
+	case workload.Stack:
+		return a.stack(everyRoom, e.A)
+	case workload.LookAhead:
+		return a.lookAhead(e)
+	case workload.Ray:
+		hit, cost := g.Ray(e.A, e.B, e.R, loaders.Solid, a.trace)
+		if !hit.Hit {
+			return workload.Answer{}, cost
+		}
+		return workload.Answer{Hit: true, Value: hit.Distance, Triangle: hit.Triangle, Room: g.Level.MeshOf(hit.Triangle).Room}, cost
+	case workload.Frustum:
+		if detail != nil {
+			n, cost := g.Tree.CountFrustum(&detail.Frustum, rtree.All, a.trace)
+			return workload.Answer{Hit: n > 0, Count: int32(n)}, cost
+		}
+	}
+	return workload.Answer{}, spatial.Cost{}
+}
+
+func face(hit column.Hit) workload.Answer {
+	if !hit.Found {
+		return workload.Answer{}
+	}
+	return workload.Answer{Hit: true, Value: hit.Y, Triangle: hit.Triangle, Room: hit.Room}
+}
+
+const everyRoom = -1
+
+// facesBelow is the stack query of one room, or of every room.
+func (w *World) facesBelow(room int32, p spatial.Vec3F, buf []column.Hit, trace *spatial.Trace) ([]column.Hit, bool, spatial.Cost) {
+	if room == everyRoom {
+		return w.Ground.Columns.Stack(p, buf, trace)
+	}
+	return w.Ground.Columns.StackIn(room, p, buf, trace)
+}
+
+// stack lists all the heights at or below p. A buffer that proves too small is replaced, and the cost is that of
+// the query that fitted, so that it does not depend on what this asker met before.
+func (a *asker) stack(room int32, p spatial.Vec3F) (workload.Answer, spatial.Cost) {
+	for {
+		faces, full, cost := a.w.facesBelow(room, p, a.faces, a.trace)
+		if !full {
+			first := len(a.heights)
+			for _, f := range faces {
+				a.heights = append(a.heights, f.Y)
+			}
+			return a.listFrom(first), cost
+		}
+		a.faces = make([]column.Hit, max(64, 4*cap(a.faces)))
+		a.trace.Reset()
+	}
+}
+
+// listFrom returns the answer whose list is the tail of a.heights.
+func (a *asker) listFrom(first int) workload.Answer {
+	n := len(a.heights) - first
+	return workload.Answer{Hit: n > 0, First: int32(first), Count: int32(n)}
+}

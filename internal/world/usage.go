@@ -1,0 +1,81 @@
+package world
+
+import (
+	"math/bits"
+	"time"
+
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// Index names one of the indexes.
+type Index uint8
+
+// The indexes, and their number.
+const (
+	Column Index = iota
+	RTree
+	Cache
+	Indexes
+)
+
+func (i Index) String() string { return [Indexes]string{"column", "rtree", "cache"}[i] }
+
+// IndexOf returns the index that answers a query.
+func IndexOf(op workload.Op) Index {
+	switch op {
+	case workload.Floor, workload.Light, workload.Stack:
+		return Column
+	case workload.LookAhead:
+		return Cache
+	default:
+		return RTree
+	}
+}
+
+// Usage is the work of one frame.
+type Usage struct {
+	Of    [Indexes]Work
+	Paths PathCounts
+	Time  time.Duration // of the whole frame, by the clock
+}
+
+// Work is what one index did. The cache's is all observation, except Queries.
+type Work struct {
+	Queries, Cells, Nodes, Tests int64
+	Time                         time.Duration // summed over the cores
+}
+
+// Add adds other work to w.
+func (w *Work) Add(other Work) {
+	w.Queries += other.Queries
+	w.Cells += other.Cells
+	w.Nodes += other.Nodes
+	w.Tests += other.Tests
+	w.Time += other.Time
+}
+
+func (w *Work) charge(c spatial.Cost) {
+	w.Cells += int64(c.Cells)
+	w.Nodes += int64(c.Nodes)
+	w.Tests += int64(c.Tests)
+}
+
+// PathCounts says how many operations took each path, by the path's bit number.
+type PathCounts [spatial.PathCount]int64
+
+// Of returns the count of a single path.
+func (c *PathCounts) Of(p spatial.Path) int64 { return c[bits.TrailingZeros64(uint64(p))] }
+
+func (c *PathCounts) add(paths spatial.Path, n int64) {
+	for ; paths != 0; paths &= paths - 1 {
+		c[bits.TrailingZeros64(uint64(paths))] += n
+	}
+}
+
+// Add adds other counts to c.
+func (c *PathCounts) Add(other *PathCounts) {
+	for i, n := range other {
+		c[i] += n
+	}
+}
