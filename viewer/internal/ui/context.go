@@ -13,6 +13,7 @@ package ui
 
 import (
 	"hash/maphash"
+	"image"
 	"slices"
 	"strings"
 	"time"
@@ -67,6 +68,7 @@ type Context struct {
 	seen        map[widgetID]int
 	memories    map[widgetID]*memory
 	cursor      Cursor
+	asked       Requests
 
 	scope    widgetID
 	layer    int
@@ -107,6 +109,14 @@ type Frame struct {
 	Cursor  Cursor
 	Size    Point
 	Scale   float32
+	Requests
+}
+
+// Requests is what a frame asks of the window.
+type Requests struct {
+	Title      string            // empty keeps the title
+	Screenshot func(*image.RGBA) // given a copy of this frame's pixels before the next frame begins
+	Quit       bool
 }
 
 // New returns a Context. A nil clipboard means one private to it.
@@ -128,7 +138,7 @@ func (c *Context) Begin(in Input) Rect {
 	c.regions = c.regions[:0]
 	clear(c.seen)
 	c.was, c.now = c.now, keyboard{}
-	c.cursor, c.tip.text = CursorArrow, ""
+	c.cursor, c.tip.text, c.asked = CursorArrow, "", Requests{Title: c.asked.Title}
 	c.clip = c.window()
 	c.flow = flow{rest: c.clip}
 	return c.clip
@@ -174,13 +184,22 @@ func (c *Context) End() Frame {
 	c.focus = pick(c.seen[c.focus] > 0, c.focus, 0)
 	c.menu = pick(c.seen[c.menu] > 0, c.menu, 0)
 	c.edit.id = pick(c.seen[c.edit.id] > 0, c.edit.id, 0)
-	slices.SortStableFunc(c.cmds, func(a, b Cmd) int { return a.layer - b.layer })
+	slices.SortStableFunc(c.cmds, func(a, b Cmd) int { return a.Layer - b.Layer })
 	same := c.in.Size == c.prev.Size && c.in.Scale == c.prev.Scale && slices.EqualFunc(c.cmds, c.shown, sameCmd)
-	return Frame{Cmds: c.cmds, Changed: !same, Cursor: c.cursor, Size: c.in.Size, Scale: c.in.Scale}
+	return Frame{Cmds: c.cmds, Changed: !same, Cursor: c.cursor, Size: c.in.Size, Scale: c.in.Scale, Requests: c.asked}
 }
 
 // SetCursor chooses the pointer's shape for this frame.
 func (c *Context) SetCursor(shape Cursor) { c.cursor = shape }
+
+// SetTitle names the window.
+func (c *Context) SetTitle(title string) { c.asked.Title = harmless(title) }
+
+// Screenshot asks for a picture of the whole window as this frame draws it.
+func (c *Context) Screenshot(receive func(*image.RGBA)) { c.asked.Screenshot = receive }
+
+// Quit closes the window after this frame.
+func (c *Context) Quit() { c.asked.Quit = true }
 
 // Scope keeps the widgets in body apart from others with the same labels.
 func (c *Context) Scope(name string, body func()) {

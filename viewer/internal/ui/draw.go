@@ -39,7 +39,7 @@ type Shape struct {
 	Image    *image.RGBA
 	Revision uint64
 
-	layer int
+	Layer int // notices, dialogs, menus and tooltips each have their own
 }
 
 func sameCmd(a, b Cmd) bool { return a.Shape == b.Shape && slices.Equal(a.Points, b.Points) }
@@ -48,7 +48,7 @@ func (c *Context) emit(s Shape, points []Point) {
 	if s.Rect.Empty() || c.scrolls && s.Rect.Intersect(c.clip).Empty() {
 		return
 	}
-	s.Clip, s.Scrolls, s.layer = c.clip, c.scrolls, c.layer
+	s.Clip, s.Scrolls, s.Layer = c.clip, c.scrolls, c.layer
 	if c.disabled {
 		s.Color.A = uint8(int(s.Color.A) * 2 / 5)
 	}

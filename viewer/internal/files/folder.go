@@ -1,0 +1,105 @@
+package files
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+type entry struct {
+	name     string
+	folder   bool
+	size     int64
+	modified time.Time
+}
+
+// visit is what was found at a path: a file to open, a folder's entries, or an error.
+type visit struct {
+	path    string
+	isFile  bool
+	entries []entry
+	err     error
+}
+
+// HasExtension reports whether path ends with one of the extensions (".glb"), in any case.
+func HasExtension(path string, extensions []string) bool {
+	return slices.ContainsFunc(extensions, func(ext string) bool { return strings.EqualFold(filepath.Ext(path), ext) })
+}
+
+func look(path string, extensions []string) visit {
+	v := visit{path: path}
+	info, err := os.Stat(path)
+	if err != nil {
+		v.err = explain(path, err)
+		return v
+	}
+	if v.isFile = !info.IsDir(); v.isFile {
+		if !info.Mode().IsRegular() || !HasExtension(path, extensions) {
+			v.err = fmt.Errorf("%s cannot be opened here: choose a %s file", info.Name(), either(extensions))
+		}
+		return v
+	}
+	found, err := os.ReadDir(path)
+	if err != nil {
+		v.err = explain(path, err)
+		return v
+	}
+	for _, f := range found {
+		wanted := HasExtension(f.Name(), extensions)
+		if strings.HasPrefix(f.Name(), ".") || f.Type().IsRegular() && !wanted {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(path, f.Name())); err == nil && (info.IsDir() || wanted) {
+			v.entries = append(v.entries, entry{f.Name(), info.IsDir(), info.Size(), info.ModTime()})
+		}
+	}
+	return v
+}
+
+func explain(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist in %s", filepath.Base(path), filepath.Dir(path))
+	}
+	return fmt.Errorf("%s cannot be read: %w", path, cmp.Or(errors.Unwrap(err), err))
+}
+
+func either(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+}
+
+// typedPath reads a path as people paste it: quoted, as a file: URL, from ~, or relative to folder.
+func typedPath(text, folder string) string {
+	text = strings.Trim(strings.TrimSpace(text), `"'`)
+	if u, err := url.Parse(text); err == nil && u.Scheme == "file" {
+		if text = u.Path; filepath.VolumeName(strings.TrimPrefix(text, "/")) != "" {
+			text = text[1:]
+		}
+	}
+	if first, rest, _ := strings.Cut(filepath.ToSlash(text), "/"); first == "~" {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(text) {
+		return filepath.Clean(text)
+	}
+	return filepath.Join(folder, text)
+}
+
+func sizeText(bytes int64) string {
+	size, unit := float64(bytes), 0
+	for ; size >= 999.95 && unit < 4; unit++ {
+		size /= 1000
+	}
+	return fmt.Sprintf("%.*f %s", min(unit, 1), size, [...]string{"B", "kB", "MB", "GB", "TB"}[unit])
+}

@@ -1,0 +1,75 @@
+// Package files is the window's dealings with the disk: the Open dialog, preferences, and a watcher.
+//
+// None of them blocks a frame on a slow folder or a burst of changes, and a missing or damaged
+// preferences file is never an error.
+package files
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"plumbline/internal/safefile"
+)
+
+const maxRecent = 10
+
+// Prefs is what the window remembers between runs.
+type Prefs struct {
+	Width  int      `json:"width,omitempty"` // 0 when unknown
+	Height int      `json:"height,omitempty"`
+	Recent []string `json:"recent,omitempty"` // absolute paths, the latest first
+}
+
+// PrefsPath returns the file in the user's configuration folder, or "" if there is no such folder.
+func PrefsPath() string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "plumbline", "window.json")
+}
+
+// LoadPrefs returns whatever is usable in the file at path.
+func LoadPrefs(path string) Prefs {
+	var p Prefs
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &p) // a bad field keeps its default
+	if min(p.Width, p.Height) <= 0 || max(p.Width, p.Height) > 1<<14 {
+		p.Width, p.Height = 0, 0
+	}
+	p.Recent = slices.DeleteFunc(p.Recent, func(path string) bool { return !filepath.IsAbs(path) })
+	p.Recent = p.Recent[:min(len(p.Recent), maxRecent)]
+	return p
+}
+
+// Save writes p to path, making its folder. It does nothing if path is empty.
+func (p Prefs) Save(path string) error {
+	if path == "" {
+		return nil
+	}
+	data, err := json.MarshalIndent(p, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return safefile.WriteBytes(path, append(data, '\n'))
+}
+
+// Remember puts a file at the head of Recent.
+func (p *Prefs) Remember(path string) {
+	path = absolute(path)
+	others := slices.DeleteFunc(slices.Clone(p.Recent), func(old string) bool { return old == path })
+	p.Recent = append([]string{path}, others[:min(len(others), maxRecent-1)]...)
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

@@ -1,0 +1,143 @@
+// Package paint turns a draw list into pixels, with no display.
+//
+// A Painter repaints only the tiles whose commands differ from the previous frame's, and the result
+// equals a whole repaint. The picture is opaque everywhere.
+package paint
+
+import (
+	"hash/maphash"
+	"image"
+	"math"
+
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/vector"
+
+	"plumbline/viewer/internal/ui"
+)
+
+const tile = 32
+
+// Painter keeps the window's picture. Its zero value is ready to use.
+type Painter struct {
+	picture      *image.RGBA
+	scale        float32
+	seed         maphash.Seed
+	hashes, next []uint64 // of each tile's commands
+	damage       []image.Rectangle
+
+	glyphs   map[glyphKey]*image.Alpha
+	outlines sfnt.Buffer
+	raster   vector.Rasterizer
+	scratch  []uint8
+}
+
+// Picture returns the latest frame in device pixels. The next Paint changes it.
+func (p *Painter) Picture() *image.RGBA { return p.picture }
+
+// Size returns the device pixels of a window of the given logical size.
+func Size(size ui.Point, scale float32) image.Point {
+	return image.Pt(max(1, round(size.X*scale)), max(1, round(size.Y*scale)))
+}
+
+// Paint brings the picture up to date and returns the parts that changed, valid until the next Paint.
+func (p *Painter) Paint(f ui.Frame) []image.Rectangle {
+	bounds := image.Rectangle{Max: Size(f.Size, f.Scale)}
+	columns, rows := (bounds.Dx()+tile-1)/tile, (bounds.Dy()+tile-1)/tile
+	if p.picture == nil || p.picture.Rect != bounds || p.scale != f.Scale {
+		p.picture, p.scale, p.seed = image.NewRGBA(bounds), f.Scale, maphash.MakeSeed()
+		p.hashes, p.next = make([]uint64, columns*rows), make([]uint64, columns*rows)
+	}
+	p.hash(f.Cmds, columns)
+	p.damage = p.damage[:0]
+	for y := range rows {
+		for x := 0; x < columns; x++ {
+			start := x
+			for x < columns && p.next[y*columns+x] != p.hashes[y*columns+x] {
+				x++
+			}
+			if x > start {
+				p.addDamage(image.Rect(start*tile, y*tile, x*tile, (y+1)*tile).Intersect(bounds))
+			}
+		}
+	}
+	p.hashes, p.next = p.next, p.hashes
+	for _, r := range p.damage {
+		p.fill(r, ui.Background)
+		for i := range f.Cmds {
+			if clip := p.extent(&f.Cmds[i]).Intersect(r); !clip.Empty() {
+				p.draw(&f.Cmds[i], clip)
+			}
+		}
+	}
+	return p.damage
+}
+
+func (p *Painter) hash(cmds []ui.Cmd, columns int) {
+	const prime = 0x100000001b3
+	for i := range p.next {
+		p.next[i] = 1
+	}
+	for i := range cmds {
+		r := p.extent(&cmds[i])
+		if r.Empty() {
+			continue
+		}
+		h := maphash.Comparable(p.seed, cmds[i].Shape)
+		for _, point := range cmds[i].Points {
+			h = h*prime ^ maphash.Comparable(p.seed, point)
+		}
+		for y := r.Min.Y / tile; y*tile < r.Max.Y; y++ {
+			for x := r.Min.X / tile; x*tile < r.Max.X; x++ {
+				p.next[y*columns+x] = p.next[y*columns+x]*prime ^ h
+			}
+		}
+	}
+}
+
+// addDamage joins r to a rectangle of the same width just above it, if there is one.
+func (p *Painter) addDamage(r image.Rectangle) {
+	for i, d := range p.damage {
+		if d.Min.X == r.Min.X && d.Max.X == r.Max.X && d.Max.Y == r.Min.Y {
+			p.damage[i].Max.Y = r.Max.Y
+			return
+		}
+	}
+	p.damage = append(p.damage, r)
+}
+
+// extent bounds the pixels that cmd may touch.
+func (p *Painter) extent(cmd *ui.Cmd) image.Rectangle {
+	r := cmd.Rect
+	switch cmd.Kind {
+	case ui.NameCmd:
+		return image.Rectangle{}
+	case ui.TextCmd:
+		r = r.Inset(-2, -cmd.Size/3) // accents and descenders
+	case ui.LineCmd, ui.PolygonCmd:
+		r = r.Inset(-1, -1)
+	}
+	return p.pixels(r).Intersect(p.pixels(cmd.Clip)).Intersect(p.picture.Rect)
+}
+
+// pixels snaps r to the device's pixels, so that edges and hairlines are sharp at any scale.
+func (p *Painter) pixels(r ui.Rect) image.Rectangle {
+	return image.Rect(round(r.X*p.scale), round(r.Y*p.scale), round(r.Right()*p.scale), round(r.Bottom()*p.scale))
+}
+
+func (p *Painter) draw(cmd *ui.Cmd, clip image.Rectangle) {
+	switch cmd.Kind {
+	case ui.RectCmd:
+		p.rect(cmd, clip)
+	case ui.LineCmd:
+		p.line(cmd, clip)
+	case ui.PolygonCmd:
+		p.polygon(cmd, clip)
+	case ui.TextCmd:
+		p.text(cmd, clip)
+	case ui.ImageCmd:
+		p.stretch(cmd.Image, p.pixels(cmd.Rect), clip)
+	}
+}
+
+// round keeps far-off coordinates within what pixel arithmetic can hold.
+func round(v float32) int { return int(math.Floor(float64(min(max(v, -1e7), 1e7)) + 0.5)) }
