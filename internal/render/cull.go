@@ -1,0 +1,125 @@
+package render
+
+import (
+	"math"
+
+	"plumbline/spatial"
+	"plumbline/spatial/rtree"
+)
+
+// visible is a cluster in view.
+type visible struct {
+	left, right, top, bottom int32   // the samples that it may cover; right and bottom are excluded
+	nearness                 float32 // none of it is nearer
+	item, cluster            int32
+	clipped                  bool // it crosses the near plane or the cut
+	coarse                   bool
+}
+
+type culler struct {
+	ids      []int32
+	unsorted []visible
+	sorted   []visible // roughly nearest first, so that later ones can be found hidden
+}
+
+// cull lists the clusters in view.
+func (r *Renderer) cull() {
+	c := &r.culler
+	c.unsorted, r.stats = c.unsorted[:0], Stats{}
+	frustum := r.raster.Frustum(math.MaxFloat32)
+	if r.scene.Cut {
+		frustum[5] = spatial.Plane{Normal: spatial.Vec3F{0, -1, 0}, Offset: r.scene.CutHeight}
+	}
+	for i := range frustum[:5] {
+		frustum[i].Offset += float32(1e-6 * (r.raster.eye.Len() + r.camera.distance())) // for rounding to float32
+	}
+	for i, item := range r.scene.Items {
+		if r.bases[i] == r.bases[i+1] || len(item.Mesh.clusters) == 0 || !frustum.Touches(item.Mesh.bounds) {
+			continue
+		}
+		c.ids = resize(c.ids, len(item.Mesh.clusters))
+		n, _, _ := item.Mesh.tree.Frustum(&frustum, rtree.All, c.ids, nil)
+		for _, id := range c.ids[:n] {
+			r.consider(visible{item: int32(i), cluster: id}, &item.Mesh.clusters[id])
+		}
+	}
+	c.sort()
+}
+
+// consider lists a cluster if it may cover a sample.
+func (r *Renderer) consider(seen visible, c *cluster) {
+	v := &r.raster
+	lo, hi := c.bounds.Min.D(), c.bounds.Max.D()
+	hx, hy, hz := (hi[0]-lo[0])/2, (hi[1]-lo[1])/2, (hi[2]-lo[2])/2
+	centre := v.transform(lo[0]+hx, lo[1]+hy, lo[2]+hz)
+	depth := &v.rows[2]
+	nearest := centre.z - math.Abs(depth[0])*hx - math.Abs(depth[1])*hy - math.Abs(depth[2])*hz
+	seen.clipped = r.scene.Cut && c.bounds.Max[1] > r.scene.CutHeight
+	if nearest > v.near {
+		at, w := v.flatten(centre), v.flatten(point{z: nearest}).z
+		shrink, slant := 1.0, [2]float64{}
+		if !v.ortho {
+			shrink, slant = w, [2]float64{at.x - v.cx, at.y - v.cy}
+		}
+		var half [2]float64
+		for i, s := range slant {
+			m := &v.rows[i]
+			half[i] = shrink*(math.Abs(m[0]-s*depth[0])*hx+math.Abs(m[1]-s*depth[1])*hy+math.Abs(m[2]-s*depth[2])*hz) + 1e-3
+		}
+		seen.left, seen.right = int32(roundWithin(at.x-half[0], v.width)), int32(roundWithin(at.x+half[0], v.width))
+		seen.top, seen.bottom = int32(roundWithin(at.y-half[1], v.height)), int32(roundWithin(at.y+half[1], v.height))
+		if seen.left >= seen.right || seen.top >= seen.bottom {
+			return
+		}
+		seen.nearness = float32(w * (1 + 1e-6))
+		seen.coarse = c.coarseCount > 0 && 2*half[0] < r.quality.Coarse && 2*half[1] < r.quality.Coarse
+	} else {
+		seen.right, seen.bottom, seen.nearness, seen.clipped = int32(v.width), int32(v.height), math.MaxFloat32, true
+	}
+	r.culler.unsorted = append(r.culler.unsorted, seen)
+	r.stats.Clusters++
+	if seen.coarse {
+		r.stats.StandIns++
+		r.stats.Triangles += int(c.coarseCount)
+	} else {
+		r.stats.Triangles += int(c.count)
+	}
+}
+
+// roundWithin returns the first sample whose centre lies beyond v, from 0 to limit.
+func roundWithin(v float64, limit int) int {
+	switch {
+	case v >= float64(limit):
+		return limit
+	case v > 0:
+		return int(v + 0.5)
+	}
+	return 0
+}
+
+// sort is a counting sort on the logarithm of nearness.
+func (c *culler) sort() {
+	const buckets = 1024
+	var starts [buckets + 1]int32
+	key := func(v *visible) uint32 { return math.Float32bits(v.nearness) }
+	lo, hi := uint32(math.MaxUint32), uint32(0)
+	for i := range c.unsorted {
+		if v := &c.unsorted[i]; v.nearness < math.MaxFloat32 {
+			lo, hi = min(lo, key(v)), max(hi, key(v))
+		}
+	}
+	width := (hi-lo)/buckets + 1
+	bucket := func(v *visible) uint32 { return (hi - min(hi, key(v))) / width }
+	for i := range c.unsorted {
+		starts[bucket(&c.unsorted[i])+1]++
+	}
+	for i := range buckets {
+		starts[i+1] += starts[i]
+	}
+	c.sorted = resize(c.sorted, len(c.unsorted))
+	for i := range c.unsorted {
+		at := &starts[bucket(&c.unsorted[i])]
+		c.sorted[*at] = c.unsorted[i]
+		*at++
+	}
+}

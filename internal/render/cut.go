@@ -1,0 +1,38 @@
+package render
+
+import (
+	"image/color"
+
+	"plumbline/spatial"
+)
+
+var cutStyle = Style{Color: color.NRGBA{0xf4, 0xf0, 0xe6, 0xff}, Width: 1.5}
+
+// traceCut finds the lines along which the cut plane meets the scene. Back faces count, so outlines close.
+func (r *Renderer) traceCut() {
+	r.cutEdge = r.cutEdge[:0]
+	if !r.scene.Cut {
+		return
+	}
+	y := r.scene.CutHeight
+	for i := range r.culler.unsorted {
+		seen := &r.culler.unsorted[i]
+		if !seen.clipped {
+			continue
+		}
+		item := &r.scene.Items[seen.item]
+		for _, t := range item.Mesh.members(&item.Mesh.clusters[seen.cluster]) {
+			var ends [2]spatial.Vec3F
+			n, tri := 0, &item.Mesh.triangles[t]
+			for k, a := range tri {
+				if b := tri[(k+1)%3]; (a[1] > y) != (b[1] > y) {
+					ends[n] = a.Lerp(b, (y-a[1])/(b[1]-a[1]))
+					n++
+				}
+			}
+			if n == 2 && !item.hides(t) {
+				r.cutEdge = append(r.cutEdge, mark{kind: lineMark, a: ends[0], b: ends[1], style: cutStyle})
+			}
+		}
+	}
+}

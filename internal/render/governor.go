@@ -1,0 +1,78 @@
+package render
+
+import "time"
+
+// Activity is what is changing in a picture.
+type Activity uint8
+
+// The activities. Marks that move count as Still, since they need no shading.
+const (
+	Still     Activity = iota
+	Animating          // layers change, while the camera and the scene rest
+	Moving             // the camera or the scene changes
+)
+
+// ladder is the qualities for a moving picture, dearest first.
+var ladder = [...]Quality{
+	{Resolution: 1},
+	{Resolution: 1, Coarse: 4},
+	{Resolution: 0.8, Coarse: 5},
+	{Resolution: 0.65, Coarse: 6},
+	{Resolution: 0.5, Coarse: 8},
+	{Resolution: 0.5, Coarse: 14},
+	{Resolution: 0.4, Coarse: 20},
+	{Resolution: 0.3, Coarse: 28},
+	{Resolution: 0.22, Coarse: 36},
+}
+
+// Governor picks a quality from recent frame times. The zero Governor is ready to use.
+type Governor struct {
+	Budget time.Duration // for rasterising and shading one moving frame; 0 means 20 ms
+
+	rung     int
+	over     int // frames in a row that were over budget
+	under    int // or well under it
+	patience int // extra frames to wait before trying a better rung
+	climbed  bool
+}
+
+// Quality returns the quality for the next frame.
+func (g *Governor) Quality(a Activity) Quality {
+	switch a {
+	case Still:
+		return Best
+	case Animating:
+		return Quality{Resolution: 1, Occlusion: true}
+	}
+	return ladder[g.rung]
+}
+
+// Observe reports how long a Moving frame took. One slow frame changes nothing, and a better quality that
+// proves too slow is tried again less and less often, so the picture does not flicker between two.
+func (g *Governor) Observe(took time.Duration) {
+	budget := g.Budget
+	if budget <= 0 {
+		budget = 20 * time.Millisecond
+	}
+	switch {
+	case took > budget:
+		g.over, g.under = g.over+1, 0
+	case took < budget*6/10:
+		g.over, g.under = 0, g.under+1
+	default:
+		g.over, g.under = 0, 0
+	}
+	switch {
+	case g.over >= 3 || g.over == 2 && took > 2*budget:
+		if g.climbed {
+			g.patience = min(2*g.patience+15, 300)
+		}
+		g.rung = min(len(ladder)-1, g.rung+int(min(3, took/budget)))
+		g.over, g.climbed = 0, false
+	case g.under >= 15+g.patience && g.rung > 0:
+		if g.climbed {
+			g.patience = 0
+		}
+		g.rung, g.under, g.climbed = g.rung-1, 0, true
+	}
+}

@@ -1,0 +1,125 @@
+package render
+
+import "math"
+
+// Nearness is linear across any plane, so its second difference is zero except at a crease or a break in depth.
+// Both the dark edges and the ambient occlusion are read from it.
+
+// outline darkens creases and the far side of depth breaks in a row.
+func (r *Renderer) outline(y int, out []pixel) {
+	v := &r.raster
+	gap := max(1, int(r.viewport.Scale*r.quality.Resolution*0.75+0.5))
+	if v.width <= 2*gap {
+		return
+	}
+	row := r.sampleRow(y)
+	left, right, above, below := row, row[2*gap:], row[gap:], row[gap:]
+	if y >= gap && y+gap < v.height {
+		above, below = r.sampleRow(y - gap)[gap:], r.sampleRow(y + gap)[gap:]
+	}
+	n := len(right)
+	row, left, above, below, out = row[gap:][:n], left[:n], above[:n], below[:n], out[gap:][:n]
+	const faintest = 0.25 // change of slope
+	fixed, relative := 0.0, float64(gap)/v.fy
+	if v.ortho {
+		fixed, relative = relative, 0
+	}
+	strength := 110 * min(1, float32(r.quality.Resolution)+0.2)
+	for x, s := range row {
+		w, a, b, c, d := s.nearness(), left[x].nearness(), right[x].nearness(), above[x].nearness(), below[x].nearness()
+		bend, step := a+b+c+d-4*w, fixed+relative*w
+		if bend*bend <= faintest*faintest*step*step || s == 0 {
+			continue
+		}
+		// A surface seen at a glancing angle bends more for the same crease.
+		slope := min(math.Abs(a-w), math.Abs(b-w)) + min(math.Abs(c-w), math.Abs(d-w))
+		k := float32(bend / (step + 0.7*slope))
+		if k < 0 {
+			if k < -6 {
+				continue // the near side of a break
+			}
+			k *= -0.45
+		}
+		out[x] = out[x].dim(256 - pixel(strength*(0.6*unit((k-faintest)*0.8)+0.6*unit((k-2)*0.12))))
+	}
+}
+
+func haze(out []pixel, row []sample, halfway float64) {
+	for x, s := range row {
+		t := s.nearness() * halfway
+		out[x] = out[x].mix(sky, pixel(256/(1+t*t)))
+	}
+}
+
+// occlusion is how much light each pixel loses to the surfaces round it, in 256ths.
+type occlusion struct {
+	loss  []uint8
+	taps  [9][5]tap // by the pixel's place in a 3x3 tile; blurring over a tile then sums them all
+	fresh bool
+}
+
+type tap struct {
+	dx, dy int
+	weight float64 // one over the distance
+}
+
+func (r *Renderer) findOcclusion() {
+	o := &r.occlusion
+	o.loss, o.fresh = resize(o.loss, r.view.width*r.view.height), true
+	radius, count := 0.04*float64(r.raster.height), len(o.taps)*len(o.taps[0])
+	for i := range count {
+		t := (float64(i) + 0.5) / float64(count)
+		sin, cos := math.Sincos(float64(i) * math.Pi / math.Phi)
+		reach := 1.5 + radius*t*math.Sqrt(t)
+		o.taps[i*4%9][i/9] = tap{int(math.Round(reach * cos)), int(math.Round(reach * sin)), 1 / reach}
+	}
+	r.inBands(r.view.height, (*Renderer).occlusionBand)
+}
+
+// occlusionBand compares each pixel with pairs of samples on opposite sides of it.
+func (r *Renderer) occlusionBand(_ *worker, top, bottom int) {
+	v := &r.raster
+	for y := top; y < bottom; y++ {
+		sy := y * v.height / r.view.height
+		loss := r.occlusion.loss[y*r.view.width:][:r.view.width]
+		for x := range loss {
+			sx := int(float64(x) * r.quality.Resolution)
+			at := sy*v.width + sx
+			loss[x] = 0
+			if r.samples[at] == 0 {
+				continue
+			}
+			w, sum := r.samples[at].nearness(), float32(0)
+			perStep, roomX, roomY := 1/v.step(w), min(sx, v.width-1-sx), min(sy, v.height-1-sy)
+			for _, t := range &r.occlusion.taps[y%3*3+x%3] {
+				if t.dx*t.dx > roomX*roomX || t.dy > roomY || -t.dy > roomY {
+					continue
+				}
+				k, away := perStep*t.weight, t.dy*v.width+t.dx
+				a, b := float32((r.samples[at+away].nearness()-w)*k), float32((r.samples[at-away].nearness()-w)*k)
+				// The sines of the two horizons cancel on a plane. What is far in front does not shade at all.
+				sum += unit(a/sqrt(1+a*a)+b/sqrt(1+b*b)) * unit(1.1-0.002*(a+b)*(a+b))
+			}
+			loss[x] = uint8(min(150, int(sum*36)))
+		}
+	}
+}
+
+// occlude applies the blurred occlusion to a row of the shaded picture.
+func (r *Renderer) occlude(y int) {
+	if !r.quality.Occlusion {
+		return
+	}
+	width := r.view.width
+	line := func(y int) []uint8 { return r.occlusion.loss[max(0, min(y, r.view.height-1))*width:][:width] }
+	above, here, below, out := line(y-1), line(y), line(y+1), r.shadedRow(y)
+	column := func(x int) pixel { return pixel(above[x]) + pixel(here[x]) + pixel(below[x]) }
+	left, middle := column(0), column(0)
+	for x, p := range out {
+		right := column(min(x+1, width-1))
+		if p != sky {
+			out[x] = p.dim(256 - (left+middle+right)/9)
+		}
+		left, middle = middle, right
+	}
+}

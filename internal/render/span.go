@@ -1,0 +1,150 @@
+package render
+
+import (
+	"image/color"
+	"math"
+
+	"plumbline/spatial"
+)
+
+// Span is up to 32 neighbouring samples of one row that show one triangle, for a [Layer] to colour.
+type Span struct {
+	Worker   int // below parallel.Workers(); calls with one number never overlap, so it can index scratch memory
+	Mesh     *Mesh
+	Item     int             // the mesh's index in the scene
+	Part     int             // within the mesh
+	Triangle int32           // within the mesh; for a merging layer, that of the first sample
+	Normal   spatial.Vec3F   // out of the triangle's front, to within half a degree
+	Back     bool            // it is seen from behind
+	Pos      []spatial.Vec3F // the world position of each sample
+
+	view     *View
+	x, y     int
+	perPoint float32 // samples
+	samples  []sample
+	colors   []pixel
+}
+
+// Blend lays a colour over sample i, as opaque as its alpha. It is lit mildly, so that shapes still read.
+func (s *Span) Blend(i int, c color.NRGBA) {
+	p, a := s.colors[i], weight(c.A)
+	s.colors[i] = p.sum(256-a, pack(c), a*(p>>24+1)>>8)
+}
+
+// Fill blends a colour over the whole span.
+func (s *Span) Fill(c color.NRGBA) {
+	q, a := pack(c), weight(c.A)
+	for i, p := range s.colors {
+		s.colors[i] = p.sum(256-a, q, a*(p>>24+1)>>8)
+	}
+}
+
+// Hatch blends a colour in diagonal stripes of the picture, as a sign that does not rely on colour.
+func (s *Span) Hatch(c color.NRGBA) {
+	stripe := max(1, int(2.5*s.perPoint))
+	for i := range s.colors {
+		if (s.x+i+s.y)/stripe%3 == 0 {
+			s.Blend(i, c)
+		}
+	}
+}
+
+// Footprint returns how far each world coordinate can change over one point of the picture, here on the surface.
+func (s *Span) Footprint() spatial.Vec3F {
+	x, y, z := s.footprint()
+	return spatial.Vec3F{sqrt(x), sqrt(y), sqrt(z)}.Scale(s.perPoint)
+}
+
+// footprint returns the squared length of each world coordinate's gradient, per sample.
+func (s *Span) footprint() (x, y, z float32) {
+	v, middle := s.view, len(s.samples)/2
+	dx, dy, dz, size := v.forward[0], v.forward[1], v.forward[2], 1/v.fy
+	if !v.ortho {
+		a, b := (float64(s.x+middle)+0.5-v.cx)*size, (v.cy-float64(s.y)-0.5)*size
+		dx, dy, dz = dx+a*v.right[0]+b*v.up[0], dy+b*v.up[1], dz+a*v.right[2]+b*v.up[2]
+		size /= s.samples[middle].nearness()
+	}
+	// A step in the picture moves the ray sideways, and the hit then slides along the ray back onto the plane.
+	nx, ny, nz := float64(s.Normal[0]), float64(s.Normal[1]), float64(s.Normal[2])
+	k := 1 / (nx*dx + ny*dy + nz*dz + 1e-9)
+	a, b := k*(nx*v.right[0]+nz*v.right[2]), k*(nx*v.up[0]+ny*v.up[1]+nz*v.up[2])
+	size *= size
+	length := func(u, v float64) float32 { return float32(size * (u*u + v*v)) }
+	return length(v.right[0]-a*dx, v.up[0]-b*dx), length(a*dy, v.up[1]-b*dy), length(v.right[2]-a*dz, v.up[2]-b*dz)
+}
+
+// Grid draws the borders of square cells in XZ, with a corner at origin, as anti-aliased lines that are width
+// points wide at any distance. They fade out where cells get too small to see.
+func (s *Span) Grid(origin spatial.Vec2F, cell, width float32, c color.NRGBA) {
+	fx, _, fz := s.footprint()
+	reach, q := width*s.perPoint/2+0.5, pack(c)
+	for k, f := range [2]float32{fx, fz} {
+		across := cell / sqrt(f) // samples in a cell
+		strength := float32(weight(c.A)) * (across/(reach+s.perPoint) - 1.5) * 0.25
+		if !(strength > 0) || s.facesAlong(2*k) {
+			continue
+		}
+		if strength > float32(weight(c.A)) {
+			strength = float32(weight(c.A))
+		}
+		const rounder = 3 << 51 // adding it rounds a float64 to a whole number
+		from, perCell, limit := origin[k], 1/cell, float64(reach/across)
+		for i := range s.Pos {
+			u := float64((s.Pos[i][2*k] - from) * perCell)
+			if d := u - (u + rounder - rounder); d*d < limit*limit {
+				s.colors[i] = s.colors[i].mix(q, pixel(strength*unit(reach-float32(math.Abs(d))*across)))
+			}
+		}
+	}
+}
+
+// facesAlong reports whether the surface is a wall across an axis, where a border would cover all of it or none.
+func (s *Span) facesAlong(axis int) bool { return s.Normal[axis]*s.Normal[axis] > 0.995 }
+
+// Border draws the outline of one rectangle in XZ, as [Span.Grid] does for many.
+func (s *Span) Border(box spatial.AABB2F, width float32, c color.NRGBA) {
+	fx, _, fz := s.footprint()
+	kx, kz := 1/sqrt(fx+1e-20), 1/sqrt(fz+1e-20)
+	reach, q, strength := width*s.perPoint/2+0.5, pack(c), float32(weight(c.A))
+	for i, p := range s.Pos {
+		outside := max((box.Min[0]-p[0])*kx, (p[0]-box.Max[0])*kx, (box.Min[1]-p[2])*kz, (p[2]-box.Max[1])*kz)
+		if cover := reach - abs(outside); cover > 0 {
+			s.colors[i] = s.colors[i].mix(q, pixel(strength*unit(cover)))
+		}
+	}
+}
+
+// Wire draws the edges of the span's triangle, width points wide on its inside. It is not for merging layers.
+func (s *Span) Wire(width float32, c color.NRGBA) {
+	v, t := s.view, &s.Mesh.triangles[s.Triangle]
+	var corners [3]spatial.Vec3D // homogeneous, so that a corner may be behind the eye
+	for i := range corners {
+		p := v.place(t[i])
+		if v.ortho {
+			p.z = 1
+		}
+		corners[i] = spatial.Vec3D{p.x, p.y, p.z}
+	}
+	var at, slope [3]float64
+	for i, p := range corners {
+		line := p.Cross(corners[(i+1)%3])
+		k := 1 / math.Sqrt(line[0]*line[0]+line[1]*line[1])
+		at[i], slope[i] = k*(line[0]*(float64(s.x)+0.5-v.cx)+line[1]*(float64(s.y)+0.5-v.cy)+line[2]), k*line[0]
+	}
+	reach, q, strength := width*s.perPoint+0.5, pack(c), float32(weight(c.A))
+	for i := range s.colors {
+		x := float64(i)
+		d := min(math.Abs(at[0]+x*slope[0]), math.Abs(at[1]+x*slope[1]), math.Abs(at[2]+x*slope[2]))
+		if cover := reach - float32(d); cover > 0 {
+			s.colors[i] = s.colors[i].mix(q, pixel(strength*unit(cover)))
+		}
+	}
+}
+
+func sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
+func abs(v float32) float32  { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+
+// unit clamps v to 0..1. Floats order like their bits, and integers clamp without a branch.
+func unit(v float32) float32 {
+	return math.Float32frombits(uint32(max(0, min(0x3f800000, int32(math.Float32bits(v))))))
+}

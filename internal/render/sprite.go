@@ -1,0 +1,159 @@
+package render
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// painter holds marks as they lie in the picture.
+type painter struct {
+	sprites []sprite
+	cover   []cover // by pixel
+}
+
+// cover is what marks have left at a pixel.
+type cover struct {
+	nearness float32 // of the nearest body; zero for none
+	sprite   int32   // one more than the index of the sprite to pick; negative for a fill
+}
+
+// sprite is a mark, or a piece of one, in pixels and nearness.
+type sprite struct {
+	top, bottom int32 // the rows that it may touch
+	kind        markKind
+	shape       Shape
+	opaque      bool // a fill that is the side of a body
+	at          [3]point
+	size        float32       // a radius, or half a line's width
+	phase       float32       // how far into its dashes a line starts
+	heading     spatial.Vec3F // right, down and toward the eye
+	style       Style
+}
+
+// minBody is the least radius of a body in points.
+const minBody = 1.8
+
+func (p *painter) project(r *Renderer, lists ...[]mark) {
+	p.sprites = p.sprites[:0]
+	v, scale := &r.view, float32(r.viewport.Scale)
+	for _, list := range lists {
+		phase := float32(0)
+		for i := range list {
+			m := &list[i]
+			if !m.a.Finite() || !m.b.Finite() || !m.c.Finite() || m.size*0 != 0 {
+				continue
+			}
+			switch m.kind {
+			case capsuleMark:
+				p.capsule(v, m, scale)
+			case boxMark:
+				p.box(v, m, scale)
+			case fillMark:
+				p.triangle(v, &spatial.Triangle{m.a, m.b, m.c}, m.style, false)
+			case lineMark:
+				if i == 0 || list[i-1].b != m.a {
+					phase = 0
+				}
+				phase = p.line(v, m, scale, phase)
+			case markerMark:
+				if at := v.place(m.a); at.z >= v.near {
+					at = v.flatten(at)
+					p.add(v, &sprite{kind: markerMark, shape: m.shape, at: [3]point{at, at, at}, size: m.size * scale / 2, style: m.style}, 2*scale)
+				}
+			}
+		}
+	}
+}
+
+// add keeps a sprite unless it lies outside the picture.
+func (p *painter) add(v *View, s *sprite, margin float32) {
+	pad, a, b, c := float64(s.size+margin), &s.at[0], &s.at[1], &s.at[2]
+	s.top, s.bottom = int32(roundWithin(min(a.y, b.y, c.y)-pad, v.height)), int32(roundWithin(max(a.y, b.y, c.y)+pad, v.height))
+	if s.top < s.bottom && max(a.x, b.x, c.x)+pad > 0 && min(a.x, b.x, c.x)-pad < float64(v.width) {
+		p.sprites = append(p.sprites, *s)
+	}
+}
+
+func (p *painter) capsule(v *View, m *mark, scale float32) {
+	a, b := v.place(m.a), v.place(m.b)
+	if min(a.z, b.z)-float64(m.size) < v.near {
+		return // the eye is in it or past it
+	}
+	radius := max(minBody*scale, m.size*float32(v.magnification((a.z+b.z)/2)))
+	s := sprite{kind: capsuleMark, at: [3]point{v.flatten(a), v.flatten(b)}, size: radius, style: m.style}
+	s.at[2] = s.at[1]
+	if radius > visorRadius && m.c != (spatial.Vec3F{}) {
+		h := m.c.D().Unit()
+		s.heading = spatial.Vec3D{h.Dot(v.right), -h.Dot(v.up), -h.Dot(v.forward)}.F()
+	}
+	p.add(v, &s, 1)
+}
+
+func (p *painter) box(v *View, m *mark, scale float32) {
+	box := spatial.AABB3F{Min: m.a, Max: m.b}
+	centre := v.place(box.Center())
+	if half := longestSide(box) / 2 * float32(v.magnification(centre.z)); centre.z > v.near && half < 1.5*minBody*scale {
+		at := v.flatten(centre)
+		p.add(v, &sprite{kind: boxMark, at: [3]point{at, at, at}, size: max(half, minBody*scale), style: m.style}, 1)
+		return
+	}
+	for i, side := range boxSides {
+		var normal spatial.Vec3F
+		normal[i/2] = float32(i&1*2 - 1)
+		a, c, sight := corner(box, side[0]), corner(box, side[2]), v.forward
+		if !v.ortho {
+			sight = a.D().Sub(v.eye)
+		}
+		if normal.D().Dot(sight) >= 0 {
+			continue
+		}
+		light, _ := illuminate(normal)
+		style, lit := m.style, pack(m.style.Color).dim(pixel(min(256, 90+190*light[1])))
+		style.Color.R, style.Color.G, style.Color.B = uint8(lit), uint8(lit>>8), uint8(lit>>16)
+		p.triangle(v, &spatial.Triangle{a, corner(box, side[1]), c}, style, true)
+		p.triangle(v, &spatial.Triangle{a, c, corner(box, side[3])}, style, true)
+	}
+}
+
+func (p *painter) triangle(v *View, t *spatial.Triangle, style Style, opaque bool) {
+	var poly polygon
+	poly.set(v, t)
+	poly.flatten(v)
+	for i := 2; i < poly.n; i++ {
+		p.add(v, &sprite{kind: fillMark, opaque: opaque, at: [3]point{poly.at[0], poly.at[i-1], poly.at[i]}, style: style}, 0)
+	}
+}
+
+// line returns the phase at which a line that carries on from this one starts.
+func (p *painter) line(v *View, m *mark, scale, phase float32) float32 {
+	s := sprite{kind: lineMark, size: positiveOr(m.style.Width, 1) * scale / 2, phase: phase, style: m.style}
+	s.style.Dash *= scale
+	a, b := v.place(m.a), v.place(m.b)
+	if !clipLine(&a, &b, a.z-v.near, b.z-v.near) {
+		return 0
+	}
+	a, b = v.flatten(a), v.flatten(b)
+	pad := float64(s.size) + 2
+	right, bottom := float64(v.width)+pad, float64(v.height)+pad
+	if !clipLine(&a, &b, a.x+pad, b.x+pad) || !clipLine(&a, &b, right-a.x, right-b.x) ||
+		!clipLine(&a, &b, a.y+pad, b.y+pad) || !clipLine(&a, &b, bottom-a.y, bottom-b.y) {
+		return 0
+	}
+	s.at = [3]point{a, b, b}
+	p.add(v, &s, 1)
+	return phase + float32(math.Sqrt((b.x-a.x)*(b.x-a.x)+(b.y-a.y)*(b.y-a.y)))
+}
+
+// clipLine keeps the part where a function, given at the ends, is not negative. It reports whether any is left.
+func clipLine(a, b *point, atA, atB float64) bool {
+	switch {
+	case atA < 0 && atB < 0:
+		return false
+	case atA < 0:
+		*a = b.lerp(*a, atB/(atB-atA))
+	case atB < 0:
+		*b = a.lerp(*b, atA/(atA-atB))
+	}
+	return true
+}
