@@ -79,15 +79,10 @@ func quantiles(all []weighted, low, high float64) (a, b float64) {
 // part or small beside it. A huge ground plane, a sky dome or a far prop lies outside.
 func detailBox(l *loaders.Level, role loaders.Role, reach float32) spatial.AABB3F {
 	var boxes []spatial.AABB3F
-	var along [3][]weighted
+	var sizes []weighted
 	for t, stands := range someTriangles(l, role, 4096) {
-		// By the fourth root of its area, neither two vast triangles nor one finely carved statue outweighs a town.
-		weight := float64(stands * math.Sqrt(math.Sqrt(t.Normal().Len())))
-		corner := t[len(boxes)%3]
 		boxes = append(boxes, t.Bounds())
-		for axis := range along {
-			along[axis] = append(along[axis], weighted{float64(corner[axis]), weight})
-		}
+		sizes = append(sizes, weighted{math.Sqrt(math.Sqrt(t.Normal().Len())), stands})
 	}
 	whole := spatial.NoBounds()
 	for i := range l.Meshes {
@@ -99,8 +94,16 @@ func detailBox(l *loaders.Level, role loaders.Role, reach float32) spatial.AABB3
 		return whole
 	}
 	var core spatial.AABB3F
-	for axis := range along {
-		low, high := quantiles(along[axis], 0.06, 0.94)
+	// A triangle counts by the fourth root of its area, up to a limit, so that neither a few vast ones nor one
+	// finely carved statue outweighs a town.
+	_, large := quantiles(slices.Clone(sizes), 0, 0.9)
+	along := make([]weighted, len(boxes))
+	for axis := range core.Min {
+		for i, b := range boxes {
+			end := [2]float32{b.Min[axis], b.Max[axis]}[i%2]
+			along[i] = weighted{float64(end), float64(min(sizes[i].value, large+large) * sizes[i].weight)}
+		}
+		low, high := quantiles(along, 0.06, 0.94)
 		core.Min[axis], core.Max[axis] = float32(low), float32(high)
 	}
 	near := core.Grow(max(reach, float32(longest(core)*0.6)))

@@ -42,9 +42,9 @@ func Scale(g *ground.Ground) Units {
 	try(100, 1)
 	try(0.01, 1)
 	for _, decade := range []float64{1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5} {
-		for _, lead := range []float64{1, 2, 3, 5} {
+		for _, lead := range []float64{1, 1.5, 2, 3, 4, 5} {
 			if v := lead * decade; v > 4 || v < 0.25 {
-				try(v, 2.5+lead/100)
+				try(v, 2.25+lead/4)
 			}
 		}
 	}
@@ -98,12 +98,16 @@ func findClues(g *ground.Ground) []clue {
 	}
 	var clues []clue
 	if rise, ok := stairRise(g); ok {
-		clues = append(clues, clue{rise, 0.12, 0.4, 1.5, "its stairs rise %s units a step"})
+		clues = append(clues, clue{rise, 0.12, 0.34, 1.5, "its stairs rise %s units a step"})
 	}
 	if height, ok := ceilingHeight(g, box); ok {
 		clues = append(clues, clue{height, 2.2, 9, 1, "its ceilings are about %s units high"})
 	}
-	return append(clues, clue{extent, 4, 400, 1, "it is %s units across"})
+	size := clue{extent, 0.9, 400, 1, "it is %s units across"}
+	if len(g.Level.Triangles) > 10000 { // more than a blockout or a single room
+		size.low, size.high = 12, 1200
+	}
+	return append(clues, size)
 }
 
 // stairRise returns the median height of the upright faces that have a like step below and above them.

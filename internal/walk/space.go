@@ -85,10 +85,13 @@ func (s *Space) Go(from Footing, to spatial.Vec3F) (Footing, Verdict) {
 		p[1] = last[1]
 		f, ok := s.floorUnder(raise(p, s.Crown()))
 		rise := f.At[1] - last[1]
+		high, tripped := ok && rise > s.Knee(), s.blocked(raise(last, s.Knee()), raise(p, s.Knee()))
 		switch {
-		case ok && rise > s.Knee():
+		case high && tripped:
 			return good, HighStep
-		case s.blocked(raise(last, s.Knee()), raise(p, s.Knee())),
+		case high, ok && rise > 0 && s.blocked(raise(p, s.Crown()), raise(f.At, s.Crown())):
+			return good, Low
+		case tripped,
 			s.blocked(raise(last, s.Height/2), raise(p, s.Height/2).Add(reach)),
 			s.blocked(raise(last, s.Crown()), raise(p, s.Crown())):
 			return good, Wall
@@ -96,8 +99,6 @@ func (s *Space) Go(from Footing, to spatial.Vec3F) (Footing, Verdict) {
 			return good, NoFloor
 		case -rise > s.Knee():
 			return good, Ledge
-		case s.blocked(raise(p, s.Crown()), raise(f.At, s.Crown())) && rise > 0:
-			return good, Low
 		case !s.steep(f.Triangle):
 			good = f
 		case abs(f.At[1]-good.At[1]) > s.Knee() || i == paces:

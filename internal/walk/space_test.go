@@ -44,7 +44,7 @@ func TestGo(t *testing.T) {
 		{"a ledge", Floor(2, -2, 6, 2, -0.5), walk.Ledge, 0},
 		{"nothing", nil, walk.NoFloor, 0},
 		{"a wall", append(Floor(2, -2, 6, 2, 0), Wall(3, 0, -2, 3, 3, 2)...), walk.Wall, 0},
-		{"a lintel", append(Floor(2, -2, 6, 2, 0), Box(3, 1.7, -2, 3.2, 3, 2)...), walk.Wall, 0},
+		{"a lintel", append(Floor(2, -2, 6, 2, 0), Box(3, 1.7, -2, 3.2, 3, 2)...), walk.Low, 0},
 	} {
 		for _, scale := range []float32{1, 100, 0.01} {
 			s := walk.New(Ground(t, Scaled(Level(Floor(-2, -2, 2, 2, 0), c.beyond), scale)), float64(scale))
