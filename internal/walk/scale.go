@@ -41,9 +41,9 @@ func Scale(g *ground.Ground) Units {
 	// Metres are the likeliest, then an export that is out by a hundred, then any other round number.
 	try(100, 1)
 	try(0.01, 1)
-	for _, decade := range []float64{1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5} {
+	for decade := 1.0; decade <= 1e10; decade *= 10 {
 		for _, lead := range []float64{1, 1.5, 2, 3, 4, 5} {
-			if v := lead * decade; v > 4 || v < 0.25 {
+			if v := lead * decade / 1e5; v > 4 || v < 0.25 {
 				try(v, 2.25+lead/4)
 			}
 		}
@@ -104,8 +104,11 @@ func findClues(g *ground.Ground) []clue {
 		clues = append(clues, clue{height, 2.2, 9, 1, "its ceilings are about %s units high"})
 	}
 	size := clue{extent, 0.9, 400, 1, "it is %s units across"}
-	if len(g.Level.Triangles) > 10000 { // more than a blockout or a single room
+	switch n := len(g.Level.Triangles); {
+	case n > 50000: // more than a room
 		size.low, size.high = 12, 1200
+	case n > 500: // more than a few slabs
+		size.low, size.high = 4, 600
 	}
 	return append(clues, size)
 }

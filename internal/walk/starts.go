@@ -2,6 +2,9 @@ package walk
 
 import "plumbline/spatial"
 
+// distinctStarts bounds the work for a large crowd, whose members can share places and set off different ways.
+const distinctStarts = 1024
+
 // Starts returns n places to stand: round the level's spawn points if it has any with a floor, and otherwise
 // spread over its main areas. It returns none if there is nowhere to stand. For one seed, a shorter list is the
 // beginning of a longer one.
@@ -16,23 +19,44 @@ func (v *Survey) Starts(n int, seed uint64) []Footing {
 	turn := uint32(random.Next())
 	for i := range starts {
 		switch {
+		case i >= max(distinctStarts, len(spawns)):
+			starts[i] = starts[random.Below(i)]
 		case i < len(spawns):
 			starts[i] = spawns[i]
 		case len(spawns) > 0:
 			// Each scatters from an earlier start of the same spawn point, so a large crowd takes more room.
 			starts[i] = s.scatter(starts[i%len(spawns)+len(spawns)*random.Below(i/len(spawns))], 3*s.Metre, &random)
 		default:
-			for range 8 {
-				turn += 0x9e3779b9 // the golden ratio spreads any number of picks evenly
-				f := v.floors[uint64(turn)*uint64(len(v.floors))>>32].Footing
-				if starts[i] = f; s.fits(f) == Fine && !s.buried(f) {
-					starts[i] = s.scatter(f, min(v.cell, s.Metre), &random)
-					break
-				}
-			}
+			starts[i] = s.scatter(v.pick(&turn), min(v.cell, s.Metre), &random)
 		}
 	}
 	return starts
+}
+
+// pick returns the roomiest of the next few spots. The survey is too coarse to tell the floor from the top of
+// a crate or a pocket behind one.
+func (v *Survey) pick(turn *uint32) Footing {
+	s := v.space
+	var best Footing
+	most := float32(-2)
+	for range 8 {
+		*turn += 0x9e3779b9 // the golden ratio spreads any number of picks evenly
+		f := v.floors[uint64(*turn)*uint64(len(v.floors))>>32].Footing
+		room := float32(-1)
+		if s.fits(f) == Fine && !s.buried(f) {
+			for _, dir := range compass[:4] {
+				to, verdict := s.Go(f, f.At.Add(dir.Scale(3*s.Metre)))
+				if verdict == Fine {
+					return f
+				}
+				room = max(room, to.At.Sub(f.At).Len())
+			}
+		}
+		if room > most {
+			best, most = f, room
+		}
+	}
+	return best
 }
 
 // spawns returns the floor under each spawn point that has one. Editors put them at the feet, the waist or the eye.

@@ -29,6 +29,7 @@ type gait struct {
 	stride  float32 // about half a metre: the length of a leg, and the spacing of the look-ahead lattice
 
 	knee, waist, crown float32 // heights above the feet
+	climb              float32 // the most that the floor can rise or fall in a leg
 	half               spatial.Vec3F
 
 	trodden []uint8 // how often each hashed patch of floor has been chosen lately
@@ -40,6 +41,7 @@ func newGait(a walk.Agent, far float32) *gait {
 	g := &gait{Agent: a, quantum: float32(math.Ldexp(1, exponent)), trodden: make([]uint8, 1<<16)}
 	g.stride = g.snap(a.Metre / 2)
 	g.knee, g.waist, g.crown = g.snap(a.Knee()), g.snap(a.Height/2), g.snap(a.Crown())
+	g.climb = min(g.snap(a.Climb(g.stride)), g.crown)
 	g.half = spatial.Vec3F{g.snap(a.Radius), g.waist, g.snap(a.Radius)}
 	return g
 }

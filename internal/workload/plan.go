@@ -1,6 +1,10 @@
 package workload
 
-import "plumbline/spatial"
+import (
+	"math"
+
+	"plumbline/spatial"
+)
 
 // plan is a walker's search for its next leg. Each heading that it tries takes a tick to look at the floor,
 // and another to cast rays unless earlier rays cover the leg.
@@ -18,6 +22,7 @@ type plan struct {
 	ticks    int32
 	to       spatial.Vec3F
 	toRoom   int32
+	toFloor  float32 // to's height before rounding
 	doubts   [2]bool // the look-ahead columns that had no floor in this room
 
 	clear        float32 // how far from the leg's start rays have shown the way to be free
@@ -42,6 +47,7 @@ const (
 	wary      = 3
 	sharp     = 9  // the first try that is a sharp turn
 	sightline = 12 // how many strides a level ray reaches
+	toe       = 4  // the distance, in quanta, over which the floor's slope is measured
 )
 
 func (p *plan) cornered() bool { return int(p.tries) >= len(swerves) }
@@ -60,6 +66,10 @@ func (p *plan) columns() int {
 func (p *plan) column(g *gait, i int) spatial.Vec3F {
 	return g.column(p.from.Add(compass[p.heading].Scale(float32(i+1) * g.stride)))
 }
+
+// uneven reports whether the slope at the leg's end must be measured: a leg that slants across a steep face
+// does not rise much itself.
+func (p *plan) uneven() bool { return p.to[1] != p.from[1] }
 
 func (p *plan) level(g *gait) bool {
 	return abs(p.to[1]-p.from[1]) <= g.Height/128
@@ -138,7 +148,7 @@ func (w *walker) inquire(g *gait, f *Frame) {
 	p := &w.plan
 	p.asked = int32(len(f.Events))
 	if p.stage == looking {
-		f.Add(Event{Op: Floor, ID: w.id, A: raise(p.to, g.crown)})
+		f.Add(Event{Op: Floor, ID: w.id, A: raise(p.to, g.climb)})
 		for i := range p.columns() {
 			f.Add(Event{Op: LookAhead, ID: w.id, N: p.room, A: p.column(g, i)})
 		}
@@ -146,8 +156,13 @@ func (w *walker) inquire(g *gait, f *Frame) {
 	}
 	for i, doubted := range p.doubts {
 		if doubted { // the floor may go on in another room
-			f.Add(Event{Op: Floor, ID: w.id, A: raise(p.column(g, i), g.crown)})
+			f.Add(Event{Op: Floor, ID: w.id, A: raise(p.column(g, i), g.climb)})
 		}
+	}
+	if p.uneven() {
+		above := raise(p.to, g.knee)
+		f.Add(Event{Op: Floor, ID: w.id, A: above.Add(spatial.Vec3F{toe * g.quantum, 0, 0})})
+		f.Add(Event{Op: Floor, ID: w.id, A: above.Add(spatial.Vec3F{0, 0, toe * g.quantum})})
 	}
 	if p.covered(g) {
 		return
@@ -181,7 +196,7 @@ func (w *walker) consider(g *gait, answers *Answers) {
 	case p.stage == ready:
 	case p.stage == looking && p.floorGoesOn(g, answers):
 		p.stage = casting
-		if p.doubts == [2]bool{} && p.covered(g) {
+		if p.doubts == [2]bool{} && !p.uneven() && p.covered(g) {
 			p.stage = ready
 		}
 	case p.stage == casting && p.wayIsFree(g, answers.Of[p.asked:]):
@@ -199,22 +214,22 @@ func (p *plan) reaches(g *gait, column int, height float32) bool {
 
 func (p *plan) floorGoesOn(g *gait, answers *Answers) bool {
 	end := &answers.Of[p.asked]
-	if !end.Hit || abs(end.Value-p.from[1]) > g.Climb(p.to.Sub(p.from).Len()) {
+	if !end.Hit || p.from[1]-end.Value > g.climb {
 		return false
 	}
-	p.to[1], p.toRoom, p.doubts = g.snap(end.Value), end.Room, [2]bool{}
+	p.to[1], p.toFloor, p.toRoom, p.doubts = g.snap(end.Value), end.Value, end.Room, [2]bool{}
 	for i := range p.columns() {
 		p.doubts[i] = true
+		ceiling := float32(math.MaxFloat32)
 		for _, height := range answers.HeightsOf(int(p.asked) + 1 + i) {
-			if height > p.to[1]+g.crown {
-				continue
-			}
 			if p.reaches(g, i, height) {
+				if ceiling-height < g.crown {
+					return false
+				}
 				p.doubts[i] = false
-			} else if height > p.from[1] {
-				return false // something is in the way of its body
+				break
 			}
-			break
+			ceiling = height
 		}
 	}
 	return true
@@ -228,6 +243,13 @@ func (p *plan) wayIsFree(g *gait, answers []Answer) bool {
 			}
 			answers = answers[1:]
 		}
+	}
+	if p.uneven() {
+		slope := spatial.Vec3F{answers[0].Value - p.toFloor, 0, answers[1].Value - p.toFloor}
+		if !answers[0].Hit || !answers[1].Hit || slope.Len() > toe*g.quantum*g.Grade*1.02 {
+			return false
+		}
+		answers = answers[2:]
 	}
 	if p.covered(g) {
 		return true

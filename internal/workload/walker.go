@@ -16,6 +16,7 @@ type walker struct {
 	speed  float32 // units a tick
 
 	feet     spatial.Vec3F
+	before   spatial.Vec3F // where they were a move ago
 	room     int32
 	velocity spatial.Vec3F // level
 	left     int32         // ticks to the end of this leg
@@ -29,6 +30,7 @@ func newWalker(g *gait, id int32, seed uint64, feet spatial.Vec3F, room int32) w
 	w := walker{id: id, random: walk.Rand(seed ^ uint64(id)<<32), feet: g.snapped(feet), room: room, asked: -1}
 	w.random = walk.Rand(w.random.Next())
 	w.speed = (1.2 + float32(0.6*w.random.Fraction())) * g.Metre / TicksPerSecond
+	w.before = w.feet
 	w.plan = plan{from: w.feet, room: room, course: uint8(w.random.Below(headings)), side: 1}
 	w.propose(g)
 	return w
@@ -40,6 +42,9 @@ func (w *walker) advance(g *gait, answers *Answers) {
 		return
 	}
 	if w.left > 0 && !w.move(g, &answers.Of[w.asked]) {
+		if w.before[1] < w.feet[1] { // it may have risen into a ceiling, which it could not see from lower down
+			w.feet, w.steep = w.before, 0
+		}
 		w.left = 0
 		w.turnBack(g)
 		return
@@ -67,6 +72,7 @@ func (w *walker) move(g *gait, floor *Answer) bool {
 	if abs(rise) > g.knee || abs(steep) > g.knee {
 		return false
 	}
+	w.before = w.feet
 	w.feet = spatial.Vec3F{w.feet[0] + w.velocity[0], y, w.feet[2] + w.velocity[2]}
 	w.room, w.steep = floor.Room, steep
 	w.left--
