@@ -8,8 +8,10 @@ const (
 	yardRadius  = 56
 	plinthDepth = 6
 	porchAngle  = 0.25
-	porchRings  = 4 // the porch and its path take the courtyard's first rings
+	porchRings  = 4 // the porch lies between the first ring and this one
 )
+
+var porchCentre = polar(origin, 29, porchAngle, 0)
 
 // yardCircle returns the inner edge of one of the courtyard's rings. The first is the hall's edge.
 func yardCircle(ring int) circle {
@@ -40,18 +42,16 @@ func (t tile) inPorch() bool {
 	return t.ring < porchRings && t.side >= side-3 && t.side < side+3
 }
 
-// material lays out the garden: lawns between two ring roads and eight avenues.
+// material lays out the garden: eight kerbed lawns between two ring roads.
 func (t tile) material() material {
 	fromAvenue := min(t.side%18, 17-t.side%18)
 	switch {
-	case t.ring == 4 || t.ring == 13:
+	case t.ring < 5 || t.ring > 13 || fromAvenue < 2:
+		return flagstone
+	case t.ring == 5 || t.ring == 13 || fromAvenue == 2:
 		return slate
-	case t.ring > 4 && t.ring < 13 && fromAvenue == 1:
-		return slate
-	case t.ring > 4 && t.ring < 13 && fromAvenue > 1 && (t.side+18)/36%2 == 1:
-		return turf
 	}
-	return flagstone
+	return turf
 }
 
 func (s *scene) courtyard() {
@@ -69,15 +69,18 @@ func (s *scene) courtyard() {
 		}
 	}
 	r.rampart()
+	r.arcade(arcade{porchCentre, 2.7, 5, 8, 8, 8, 0.2})
+	r.roof(porchCentre.Add(up(5)), 3.6, 6.8, 8)
 	for i := range 8 {
 		angle := fraction(i, 8)
-		r.lampPost(polar(origin, 33, angle+1.0/16, 0))
+		r.lampPost(polar(origin, 33, angle+0.02, 0))
+		r.lampPost(polar(origin, 33, angle-0.02, 0))
 		r.spawn(string(rune('A'+i)), polar(origin, 30+21*float64(i%2), angle+0.003, 0))
 	}
 	for _, angle := range []float64{0.25, 0.75} {
-		for radius := 36.0; radius < 50; radius += 4 {
-			r.cypress(polar(origin, radius, angle-0.022, 0), 5+radius/20)
-			r.cypress(polar(origin, radius, angle+0.022, 0), 5+radius/20)
+		for radius := 38.0; radius < 50; radius += 3.5 {
+			r.cypress(polar(origin, radius, angle-0.027, 0), 5+radius/20)
+			r.cypress(polar(origin, radius, angle+0.027, 0), 5+radius/20)
 		}
 	}
 	for i := range 8 {
@@ -132,10 +135,11 @@ func (r *room) rampart() {
 	r.solid("Gate", sandstone).sweep(gate, profile{{-0.9, 3.7}, {0.9, 3.7}, {0.9, 4.4}, {0, 5.5}, {-0.9, 4.4}})
 }
 
-// porch is the small room: a floor, four piers and a gable, with too few triangles to be worth a grid.
+// porch is the small room: a floor and a lamp, with too few triangles to be worth a grid. The canopy over it
+// belongs to the courtyard.
 func (s *scene) porch() {
 	const side = porchAngle * yardSides
-	r := s.room("Porch", "The Porch", vec{0.45, 0.8, 1})
+	r := s.room("Porch", "The Porch", vec{0.2, 0.55, 1})
 	first, last := yardCircle(1), yardCircle(porchRings)
 	outline := arc(origin, first.radius, yardSides, side-3, side+3)
 	for ring := 2; ring < porchRings; ring++ {
@@ -147,15 +151,9 @@ func (s *scene) porch() {
 	for ring := porchRings - 1; ring > 1; ring-- {
 		outline = append(outline, tile{ring, side - 3}.corners()[0])
 	}
-	middle := polar(origin, (first.radius+last.radius)/2, porchAngle, 0)
 	for i, p := range outline {
-		r.solid("Floor", terracotta).triangle(middle, p, outline[(i+1)%len(outline)])
+		r.solid("Floor", slate).triangle(porchCentre, p, outline[(i+1)%len(outline)])
 	}
-	for _, d := range []vec{{-2.7, 0, -2.2}, {2.7, 0, -2.2}, {-2.7, 0, 2.2}, {2.7, 0, 2.2}} {
-		r.solid("Piers", limestone).skin(profile{{0.55, -sink}, {0.45, 3.9}}.turned(middle.Add(d), 4, 0.125), false)
-	}
-	ridge := []vec{middle.Add(vec{0, 0, -3}), middle.Add(vec{0, 0, 3})}
-	r.solid("Roof", copper).sweep(ridge, profile{{-3.4, 3.8}, {3.4, 3.8}, {0, 7.4}})
-	s.lamps = append(s.lamps, lamp{middle.Add(up(3)), r.glow, 8})
-	r.spawn("Middle", middle)
+	r.lantern(porchCentre.Add(up(3.2)), 1.3, 7)
+	r.spawn("Middle", porchCentre)
 }

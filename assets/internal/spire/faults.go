@@ -106,7 +106,7 @@ func (s *scene) shrine() {
 	r, edge := s.room("Shrine", "The Shrine", vec{0.55, 0.5, 1}), circle{6.5, 96}
 	r.deck(shrineCentre, 0, edge, 0.3, flagstone, terracotta)
 	r.arcade(arcade{shrineCentre, 4.6, height, 12, 20, 20, 0.26})
-	r.roof(shrineCentre.Add(up(height)), 5.6, 9.5, 24)
+	r.roof(shrineCentre.Add(up(height)), 5.6, 11, 24)
 	r.lantern(shrineCentre.Add(up(3.4)), 2.1, 9)
 	s.fault("unreachable", shrineCentre, r.solid("Floor", flagstone))
 }

@@ -14,12 +14,15 @@ type lamp struct {
 	reach    float64
 }
 
+// lampCeiling is how far above itself a lamp shines. Lamps cast no shadows, so this keeps them to their storey.
+const lampCeiling = 3.2
+
 // A late sun under a blue sky. Shade stays bright enough for a walker's tint to read.
 var (
 	toSun    = vec{-0.42, 0.68, 0.6}.Unit()
-	sunlight = vec{0.5, 0.42, 0.25}
-	skylight = vec{0.3, 0.34, 0.42}
-	bounce   = vec{0.17, 0.18, 0.24}
+	sunlight = vec{0.68, 0.58, 0.36}
+	skylight = vec{0.2, 0.25, 0.35}
+	bounce   = vec{0.17, 0.18, 0.23}
 )
 
 // skyDirections spiral evenly from the zenith to near the horizon.
@@ -106,7 +109,7 @@ func (b *baker) open(from spatial.Vec3F, dir vec, reach float32) bool {
 
 func (b *baker) daylight(v sample) vec {
 	n := v.normal.Unit()
-	from := snap(v.at.D().Add(n.Scale(0.3)))
+	from := snap(v.at.D().Add(n.Scale(0.45)))
 	seen, total := 0.0, 0.0
 	for _, d := range skyDirections {
 		if weight := d.Dot(n); weight > 0 {
@@ -117,19 +120,29 @@ func (b *baker) daylight(v sample) vec {
 		}
 	}
 	light := bounce.Add(skylight.Scale((seen + 0.15) / (total + 0.3)))
-	if facing := n.Dot(toSun); facing > 0 && b.open(from, toSun, 100) {
-		light = light.Add(sunlight.Scale(min(1, 0.25+1.2*facing)))
+	// Walls and ceilings also catch the light that floors throw back.
+	light = light.Add(sunlight.Scale(0.25 * min(1, 1-n[1])))
+	spots := []vec{{}}
+	if n[1] == 1 { // a floor's vertices are far apart, so one ray would give its shadows a saw edge
+		spots = []vec{{}, {0.8, 0, 0.3}, {-0.3, 0, 0.8}, {-0.8, 0, -0.3}, {0.3, 0, -0.8}}
+	}
+	facing := n.Dot(toSun)
+	for _, spot := range spots {
+		if facing > 0 && b.open(snap(from.D().Add(spot)), toSun, 100) {
+			light = light.Add(sunlight.Scale(min(1, 0.45+1.2*facing) / float64(len(spots))))
+		}
 	}
 	return light
 }
 
-// withLamps adds the lamps' pools, and rounds to 8 bits with the hue kept.
+// withLamps adds the lamps' pools, which displace daylight so that their colour shows in the sun. It rounds to 8 bits with the hue kept.
 func (b *baker) withLamps(v sample, light vec) (c spatial.Color) {
 	n := v.normal.Unit()
 	for _, l := range b.lamps {
 		to := l.at.Sub(v.at.D())
-		if near := 1 - to.Dot(to)/(l.reach*l.reach); near > 0 {
-			light = light.Add(l.glow.Scale(0.8 * near * near * near * max(0, 0.15+0.85*n.Dot(to.Unit()))))
+		if near := 1 - to.Dot(to)/(l.reach*l.reach); near > 0 && -to[1] < lampCeiling {
+			pool := near * near * near * max(0, 0.2+0.8*n.Dot(to.Unit()))
+			light = light.Scale(1 - 0.7*pool).Add(l.glow.Scale(1.7 * pool))
 		}
 	}
 	peak := max(1, light[0], light[1], light[2])

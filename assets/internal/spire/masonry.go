@@ -94,7 +94,7 @@ func (r *room) newel(name string, at, towards vec) {
 	}
 	r.scene.newels[snap(at)] = true
 	d := towards.Sub(at)
-	r.solid(name, sandstone).square(at, math.Atan2(d[2], d[0])/(2*math.Pi), profile{{0.34, -0.7}, {0.34, 1.35}, {0, 1.8}})
+	r.solid(name, sandstone).square(at, math.Atan2(d[2], d[0])/(2*math.Pi), profile{{0.34, -0.65}, {0.34, 1.35}, {0, 1.8}})
 }
 
 // pinnacle is a post with a copper spike.
@@ -166,9 +166,9 @@ func (s surface) turnOver(from int) {
 
 // roof is a ribbed copper spire with flared eaves, on a stone cornice whose top is at centre.
 func (r *room) roof(centre vec, radius, height float64, ribs int) {
-	r.solid("Cornice", sandstone).lathe(centre, 2*ribs, profile{{radius - 0.5, -slab - 0.1}, {radius - 0.1, -0.2}, {radius - 0.1, 0.05}})
-	var shape profile
+	r.solid("Cornice", sandstone).lathe(centre, ribs, profile{{radius - 0.55, -slab - 0.1}, {radius - 0.15, -0.2}, {radius - 0.15, 0.05}})
 	const courses = 8
+	var shape profile
 	for i := range courses + 1 {
 		t := fraction(i, courses)
 		flare := (1 - t) * (1 - t) * (1 - t) * (1 - t)
@@ -206,7 +206,7 @@ func (r *room) lampPost(foot vec) {
 // banner hangs a pennant down the outside of a round wall.
 func (r *room) banner(centre vec, radius, angle, top float64) {
 	at := polar(centre, radius, angle, top)
-	half, out := polar(origin, 0.5, angle+0.25, 0), polar(origin, 0.03, angle, 0)
+	half, out := polar(origin, 0.5, angle+0.25, 0), polar(origin, 0.03, angle, -0.06)
 	outline := func(p vec) []vec {
 		return []vec{p.Add(half), p.Add(half).Add(up(-2.6)), p.Add(up(-3.3)), p.Sub(half).Add(up(-2.6)), p.Sub(half)}
 	}

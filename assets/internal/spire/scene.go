@@ -42,18 +42,18 @@ var palette = [...]struct {
 	name string
 	rgb  uint32
 }{
-	limestone:  {"Limestone", 0xf0e4cc},
-	sandstone:  {"Sandstone", 0xd2a878},
-	granite:    {"Granite", 0xa39c92},
-	flagstone:  {"Flagstone", 0xd3cab8},
-	slate:      {"Slate", 0xa9a8a6},
+	limestone:  {"Limestone", 0xfff4de},
+	sandstone:  {"Sandstone", 0xe6c094},
+	granite:    {"Granite", 0xb4aca0},
+	flagstone:  {"Flagstone", 0xe2dbcc},
+	slate:      {"Slate", 0xb4b4b6},
 	terracotta: {"Terracotta", 0xc48a6c},
 	oak:        {"Oak", 0xa07850},
-	copper:     {"Copper", 0x5fb3a1},
+	copper:     {"Copper", 0x68c2ae},
 	brass:      {"Brass", 0xf0c060},
-	turf:       {"Turf", 0x8aa070},
-	cypress:    {"Cypress", 0x4f7a58},
-	cloth:      {"Cloth", 0xb0463f},
+	turf:       {"Turf", 0x93ad78},
+	cypress:    {"Cypress", 0x568a60},
+	cloth:      {"Cloth", 0xc84c44},
 	glass:      {"Lamp glass", 0xfff4d6},
 }
 
@@ -146,7 +146,7 @@ func (s surface) quad(a, b, c, d vec) {
 }
 
 func isFloor(t *spatial.Triangle) bool {
-	return t[0][1] == t[1][1] && t[0][1] == t[2][1] && t.Normal()[1] > 0
+	return t.Bounds().Size()[1] == 0 && t.Normal()[1] > 0
 }
 
 // snap rounds to 1/65,536 m, which float32 holds exactly across the level.

@@ -10,12 +10,12 @@ const eyeHeight = 1.6
 // planTour lays the probe camera's loop: through the porch and the hall, out over the wall and back, through
 // the shrine, up every stair and over every bridge, and down through the air to its start.
 func (s *scene) planTour() {
-	s.visit(polar(origin, 44, porchAngle, 0), polar(origin, 29, porchAngle, 0), polar(origin, 12, porchAngle, 0), vec{-1, 0, 3})
+	s.visit(polar(origin, 44, porchAngle, 0), porchCentre, polar(origin, 12, porchAngle, 0), vec{-1, 0, 3})
 	s.visit(polar(origin, 12, 0.5, 0), polar(origin, 26, 0.5, 0), polar(origin, 33, 0.475, 1))
 	s.visit(polar(origin, 54, 0.462, 5), polar(origin, 67, 0.45, 8), polar(origin, 73, 0.42, 9), polar(origin, 68, 0.388, 7))
 	s.visit(polar(origin, 57, 0.375, 3.5), polar(shrineCentre, 6, 5.0/12, 0), polar(shrineCentre, 1, 0.375, 0))
 	s.visit(polar(shrineCentre, 6, 10.0/12, 0), polar(origin, 34.5, 0.345, 0))
-	s.stroll(0, 34, 0.29, 0.09)
+	s.stroll(0, 34.5, 0.29, 0.09)
 	s.visit(polar(origin, 30, 0.055, 0), polar(origin, 27, 0.04, 0))
 
 	for level := 1; level < len(storeys); level++ {
@@ -43,8 +43,8 @@ func (s *scene) planTour() {
 
 	top := floorOf(len(storeys) - 1)
 	s.visit(polar(top, 6.5, storeys[len(storeys)-1].landingAngle(), 0), polar(top, 6.4, 0.5, 0), polar(top, 2, 0.5, 0))
-	s.visit(polar(top, 2, 0.125, 0), polar(top, 6.5, 0.125, 0.3), polar(top, 16, 0.125, 0))
-	s.visit(polar(origin, 36, 0.14, 27), polar(origin, 50, 0.19, 15), polar(origin, 52, 0.245, 6))
+	s.visit(polar(top, 2, 0, 0), polar(top, 6.5, 0, 0.3), polar(top, 16, 0.01, 0))
+	s.visit(polar(origin, 30, 0.06, 32), polar(origin, 43, 0.13, 24), polar(origin, 52, 0.2, 14), polar(origin, 52, 0.245, 6))
 }
 
 // visit adds the eye positions over some places to stand.

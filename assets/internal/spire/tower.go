@@ -67,7 +67,7 @@ func (s *scene) tower() {
 		r.arcade(arcade{centre, radius, storeyHeight, st.bays, st.segments, st.sides, 0.3 + radius/120})
 		r.pillars(centre, radius-8, st.pillars, st.sides)
 		for i := 0; i < st.bays; i += 2 {
-			r.lantern(polar(centre, radius, fraction(i, st.bays), 4.2), 2.2, 9)
+			r.lantern(polar(centre, radius, fraction(i, st.bays), 3.9), 2.5, 7.5)
 		}
 		if level+1 == len(storeys) {
 			r.roof(floorOf(level+1), lanternRoof+0.5, 17, 16)
@@ -166,8 +166,7 @@ func (r *room) stair(level int) {
 
 	var landing [][]vec
 	for i := range landingSides + 1 {
-		section := radial(head, fraction(st.landing+i, st.edge.sides), st.edge.radius, outer, -0.7, 0)
-		landing = append(landing, section)
+		landing = append(landing, radial(head, fraction(st.landing+i, st.edge.sides), st.edge.radius, outer, -0.7, 0))
 	}
 	r.solid("Landing", limestone).pavedWith(st.inlay).loft(landing...)
 

@@ -33,7 +33,7 @@ func (s *scene) turret(t turret) {
 	r, top := s.room(t.name, t.zone, t.glow), t.bridges[len(t.bridges)-1]
 	for level := range top + 1 {
 		centre := t.centre(level)
-		r.arcade(arcade{centre, radius, storeyHeight, 8, t.segments, t.sides, 0.36})
+		r.arcade(arcade{centre, radius, storeyHeight, 8, t.segments, t.sides, 0.5 - 0.05*float64(level)})
 		switch {
 		case level == 0:
 			r.lantern(centre.Add(up(4.2)), 2.9, 10)
@@ -50,8 +50,8 @@ func (s *scene) turret(t turret) {
 			r.lantern(centre.Add(up(4.2)), 2.9, 10)
 			r.spawn(fmt.Sprint("Deck_", level), centre)
 		default:
-			r.solid("Shaft", granite).lathe(centre, 24, profile{{radius - 0.1, 0}, {radius - 0.1, storeyHeight - 0.3}})
-			r.solid("Cornice", sandstone).lathe(centre, 24, profile{{radius + 0.2, -0.7}, {radius + 0.8, -0.2}, {radius - 0.3, 1.2}})
+			r.solid("Shaft", terracotta).lathe(centre, 24, profile{{radius - 0.1, 0}, {radius - 0.1, storeyHeight - 0.3}})
+			r.solid("Cornice", sandstone).lathe(centre, 24, profile{{radius + 0.3, -0.7}, {radius + 0.9, -0.2}, {radius - 0.3, 1.2}})
 		}
 	}
 	r.roof(t.centre(top+1), radius+1.1, 11, 16)
@@ -69,10 +69,13 @@ func (r *room) bridge(t turret, level, door int) {
 	for i := range spans + 1 {
 		u := fraction(i, spans)
 		left, middle, right := near[0].Lerp(far[0], u), near[1].Lerp(far[1], u), near[2].Lerp(far[2], u)
-		depth := up(-0.7 - 2*(2*u-1)*(2*u-1))
+		depth := up(-0.7 - 0.95*(2*u-1)*(2*u-1))
 		sections = append(sections, []vec{left.Add(depth), left, middle, right, right.Add(depth), middle.Add(depth)})
 	}
 	r.solid(name, limestone).pavedWith(oak).loft(sections...)
+	along := far[1].Sub(near[1]).Unit()
+	r.solid(name, sandstone).sweep([]vec{near[1].Sub(along.Scale(0.8)), near[1].Add(along.Scale(0.4))}, plank(2.2, -1.8, -0.35))
+	r.solid(name, sandstone).sweep([]vec{far[1].Sub(along.Scale(0.4)), far[1].Add(along.Scale(2.2))}, plank(2.2, -1.8, -0.35))
 	for _, i := range []int{0, 2} {
 		r.railing(name+"_Rail", []vec{near[i], far[i]}, t.fill)
 	}
