@@ -42,7 +42,7 @@ func Build[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], categor
 	}
 	var v V
 	t.nodes, t.rows = make([]node, 0, nodes), make([]row[T], 0, nodes*2*len(v))
-	p := packer[T, V]{tree: t, categories: categories}
+	p := packer[T, V]{tree: t, categories: categories, buckets: make([]uint16, len(items))}
 	t.root = p.pack(items, make([]item[T, V], len(items)), height)
 	return t, nil
 }
@@ -57,7 +57,8 @@ type item[T spatial.Float, V spatial.Vec[T]] struct {
 type packer[T spatial.Float, V spatial.Vec[T]] struct {
 	tree       *Tree[T, V]
 	categories []uint32
-	starts     [maxBuckets + 1]int32
+	buckets    []uint16 // scratch for distribute: one for each item
+	counts     [maxBuckets]int32
 }
 
 // pack makes a node of the items. Spare is as long as items, and both are overwritten.
@@ -95,6 +96,6 @@ func (p *packer[T, V]) tile(parent int32, items, spare []item[T, V], height uint
 	p.distribute(spare, items, c, step)
 	for at := 0; at < len(items); at += step {
 		end := min(at+step, len(items))
-		p.tile(parent, spare[at:end], items[at:end], height)
+		p.tile(parent, spare[at:end], items[:end-at], height)
 	}
 }

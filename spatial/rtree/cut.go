@@ -10,7 +10,8 @@ import (
 
 const (
 	maxBuckets = 2048
-	maxSample  = 32
+	maxSample  = 16
+	maxSlabs   = 4
 )
 
 // cut is a way to order items and divide them into slabs.
@@ -20,7 +21,7 @@ type cut[T spatial.Float] struct {
 	slabs  int
 }
 
-func (it *item[T, V]) key(axis int) T { return T(it.box.Min[axis]/2) + T(it.box.Max[axis]/2) }
+func (it *item[T, V]) key(axis int) T { return it.box.Min[axis] + it.box.Max[axis] }
 
 // chooseCut picks, from a sample, the axis along which the items are most spread out.
 func chooseCut[T spatial.Float, V spatial.Vec[T]](items []item[T, V], children int) cut[T] {
@@ -41,7 +42,7 @@ func chooseCut[T spatial.Float, V spatial.Vec[T]](items []item[T, V], children i
 	}
 	best.slabs = 2
 	if children > 8 || children > 2 && best.hi-best.lo > 2*second {
-		best.slabs = 4
+		best.slabs = maxSlabs
 	}
 	return best
 }
@@ -49,40 +50,48 @@ func chooseCut[T spatial.Float, V spatial.Vec[T]](items []item[T, V], children i
 // distribute copies from into to, so that no key is above any in a later run of step items. One pass of a radix
 // sort does nearly all of it; only the buckets that straddle the end of a run need more.
 func (p *packer[T, V]) distribute(to, from []item[T, V], c cut[T], step int) {
-	buckets := min(len(from), maxBuckets)
-	starts := p.starts[:buckets+1]
-	clear(starts)
-	last := T(buckets - 1)
+	counts, buckets := p.counts[:min(len(from)/2, maxBuckets)], p.buckets[:len(from)]
+	clear(counts)
+	last := T(len(counts) - 1)
 	scale := last / (c.hi - c.lo)
 	for i := range from {
-		starts[bucket(from[i].key(c.axis), c.lo, scale, last)+1]++
+		b := bucket((from[i].key(c.axis)-c.lo)*scale, last)
+		buckets[i] = b
+		p.counts[b%maxBuckets]++
 	}
-	for b := range buckets {
-		starts[b+1] += starts[b]
+
+	// Buckets between two cuts need no order, so they share a group; writing to few places at once is much faster.
+	var starts [2 * maxSlabs]int32
+	group, at, end := 0, int32(0), int32(step)
+	for b, count := range counts {
+		counts[b] = int32(group)
+		if at+count >= end && int(end) < len(from) {
+			counts[b], starts[group+1], starts[group+2] = int32(group+1), at, at+count
+			group, end = group+2, ((at+count)/int32(step)+1)*int32(step)
+		}
+		at += count
 	}
-	for i := range from {
-		at := &starts[bucket(from[i].key(c.axis), c.lo, scale, last)]
+	next := starts
+	for i, b := range buckets {
+		at := &next[uint32(p.counts[b%maxBuckets])%(2*maxSlabs)]
 		to[*at] = from[i]
 		*at++
 	}
-	ends, begin := starts[:buckets], 0
-	for at := step; at < len(to); at += step {
-		b, _ := slices.BinarySearch(ends, int32(at))
-		if b > 0 {
-			begin = max(begin, int(ends[b-1]))
+	for g := 1; g < group; g += 2 {
+		begin, end := int(starts[g]), int(starts[g+1])
+		for at := (begin/step + 1) * step; at < end; at += step {
+			divide(to[begin:end], at-begin, c.axis)
+			begin = at
 		}
-		divide(to[begin:ends[b]], at-begin, c.axis)
-		begin = at
 	}
 }
 
-func bucket[T spatial.Float](key, lo, scale, last T) int {
-	b := (key - lo) * scale
+func bucket[T spatial.Float](b, last T) uint16 {
 	if b > last {
-		return int(last)
+		return uint16(last)
 	}
 	if b > 0 {
-		return int(b)
+		return uint16(b)
 	}
 	return 0
 }

@@ -2,6 +2,7 @@ package rtree
 
 import (
 	"math"
+	"math/bits"
 
 	"plumbline/spatial"
 )
@@ -56,10 +57,13 @@ func (t *Tree[T, V]) nearest(q *nearest, id int32, measure func(int32) (float64,
 	if trace != nil {
 		t.noteOpened(trace, id, matching, reached)
 	}
-	for reached != 0 {
-		i := least(&squares, reached)
+	for rest := reached; rest != 0; {
+		i := bits.TrailingZeros32(rest) % Width
+		if rest &= rest - 1; n.height > 0 && rest != 0 {
+			i, rest = nearestSlot(&squares, rest|1<<i, q.limit)
+		}
 		if squares[i] > q.limit {
-			break
+			continue
 		}
 		reached &^= 1 << i
 		switch {

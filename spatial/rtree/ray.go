@@ -19,7 +19,7 @@ type Hit[T spatial.Float] struct {
 //
 // Test gives the distance at which the ray hits an item's own shape, which must lie within the item's bounds;
 // [spatial.Box.Ray] and [spatial.Ray.Triangle] are such tests. It is called for each item whose bounds the ray may
-// enter no later than the best hit so far, a node's nearest entry first. The tests on bounds err toward calling it.
+// enter no later than the best hit so far, the nearest nodes first. The tests on bounds err toward calling it.
 func (t *Tree[T, V]) Ray(from, dir V, reach T, mask uint32, test func(id int32) (T, bool), trace *spatial.Trace) (Hit[T], spatial.Cost) {
 	c := cast[T]{mask: mask, best: Hit[T]{ID: math.MaxInt32, Distance: reach}}
 	c.cost.Paths = spatial.TreeRay
@@ -66,10 +66,13 @@ func (t *Tree[T, V]) cast(c *cast[T], id int32, test func(int32) (T, bool), trac
 	if trace != nil {
 		t.noteOpened(trace, id, matching, reached)
 	}
-	for reached != 0 {
-		i := least(&enter, reached)
+	for rest := reached; rest != 0; {
+		i := bits.TrailingZeros32(rest) % Width
+		if rest &= rest - 1; n.height > 0 && rest != 0 {
+			i, rest = nearestSlot(&enter, rest|1<<i, c.best.Distance)
+		}
 		if enter[i] > c.best.Distance {
-			break
+			continue
 		}
 		reached &^= 1 << i
 		ref := n.ref[i]
@@ -84,15 +87,16 @@ func (t *Tree[T, V]) cast(c *cast[T], id int32, test func(int32) (T, bool), trac
 	}
 }
 
-// least returns the slot of s, which is not empty, with the lowest value.
-func least[T spatial.Float](values *row[T], s slots) int {
-	best := bits.TrailingZeros32(s) % Width
-	for s &= s - 1; s != 0; s &= s - 1 {
-		if i := bits.TrailingZeros32(s) % Width; values[i] < values[best] {
-			best = i
-		}
+// nearestSlot returns a slot of s that is as near as any, to within 16 float64 steps, and the others within the limit.
+// Distances are never negative, so their bits order as they do, and the loop needs no branch on them.
+func nearestSlot[T spatial.Float](distances *row[T], s slots, limit T) (slot int, others slots) {
+	least := uint64(math.MaxUint64)
+	for ; s != 0; s &= s - 1 {
+		i := uint64(bits.TrailingZeros32(s)) % Width
+		least = min(least, math.Float64bits(float64(distances[i]))&^(Width-1)|i)
+		others |= bit(distances[i] <= limit) << i
 	}
-	return best
+	return int(least % Width), others &^ (1 << (least % Width))
 }
 
 // notePassed records the children that were in reach until a nearer answer was found.
