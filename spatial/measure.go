@@ -11,19 +11,21 @@ func (b Box[T, V]) SquaredDistance(p V) (square float64) {
 	return square
 }
 
-// Direction returns a vector that points exactly as a does, with its length, which is safe to divide by unless a is zero.
-// Unlike [Vec3.Unit] it does not round, so a ray along it is the same ray.
-func (a Vec3[T]) Direction() (Vec3D, float64) {
-	d := a.D()
-	square := d.Dot(d)
-	if square > 0x1p600 {
-		d = d.Scale(0x1p-600)
-		square = d.Dot(d)
-	} else if square < 0x1p-600 {
-		d = d.Scale(0x1p600)
-		square = d.Dot(d)
+// ScaledLength returns a power of two, and the length of v times it. The power is 1 unless v's own length would overflow
+// or vanish. Unlike a unit vector, v times it is not rounded, so a ray along it is the same ray.
+func ScaledLength[T Float, V Vec[T]](v V) (scale, length float64) {
+	x, y, z := float64(v[0]), float64(v[1]), 0.0
+	if len(v) == 3 {
+		z = float64(v[len(v)-1])
 	}
-	return d, math.Sqrt(square)
+	scale = 1
+	if size := taxicab(x, y, z); size > 0x1p300 {
+		scale = 0x1p-600
+	} else if size < 0x1p-300 {
+		scale = 0x1p600
+	}
+	x, y, z = x*scale, y*scale, z*scale
+	return scale, math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z))
 }
 
 // Finite reports whether no plane has a NaN or infinite number.

@@ -4,7 +4,7 @@ import "math"
 
 // Ray is a half-line, ready to be tested against triangles.
 type Ray struct {
-	from, dir Vec3D // both hold float32 values, which the exact arithmetic relies on
+	from, dir Vec3F
 	length    float64
 	extent    float64 // the sum of dir's magnitudes
 }
@@ -12,11 +12,12 @@ type Ray struct {
 // NewRay returns the ray from a point along dir, which may have any length.
 // If dir is zero, or either is not finite, the ray hits nothing.
 func NewRay(from, dir Vec3F) Ray {
-	if !from.Finite() || !dir.Finite() {
+	x, y, z := float64(dir[0]), float64(dir[1]), float64(dir[2])
+	extent := taxicab(x, y, z)
+	if !(extent+taxicab(float64(from[0]), float64(from[1]), float64(from[2])) < math.MaxFloat64) {
 		return Ray{}
 	}
-	d := dir.D()
-	return Ray{from.D(), d, math.Sqrt(d.Dot(d)), taxicab(d[0], d[1], d[2])}
+	return Ray{from, dir, math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z)), extent}
 }
 
 func taxicab(x, y, z float64) float64 { return math.Abs(x) + math.Abs(y) + math.Abs(z) }
@@ -27,10 +28,11 @@ func taxicab(x, y, z float64) float64 { return math.Abs(x) + math.Abs(y) + math.
 // A ray in the triangle's plane misses, as does any ray at a triangle with no area. The distance is within one
 // float32 step of the true one, however shallow the angle.
 func (r *Ray) Triangle(t *Triangle) (distance float32, hit bool) {
-	ax, ay, az := float64(t[0][0])-r.from[0], float64(t[0][1])-r.from[1], float64(t[0][2])-r.from[2]
-	bx, by, bz := float64(t[1][0])-r.from[0], float64(t[1][1])-r.from[1], float64(t[1][2])-r.from[2]
-	cx, cy, cz := float64(t[2][0])-r.from[0], float64(t[2][1])-r.from[1], float64(t[2][2])-r.from[2]
-	dx, dy, dz := r.dir[0], r.dir[1], r.dir[2]
+	ox, oy, oz := float64(r.from[0]), float64(r.from[1]), float64(r.from[2])
+	ax, ay, az := float64(t[0][0])-ox, float64(t[0][1])-oy, float64(t[0][2])-oz
+	bx, by, bz := float64(t[1][0])-ox, float64(t[1][1])-oy, float64(t[1][2])-oz
+	cx, cy, cz := float64(t[2][0])-ox, float64(t[2][1])-oy, float64(t[2][2])-oz
+	dx, dy, dz := float64(r.dir[0]), float64(r.dir[1]), float64(r.dir[2])
 
 	// The line passes through the triangle if it passes no two edges on opposite sides.
 	px, py, pz := minor(dy, cz, dz, cy), minor(dz, cx, dx, cz), minor(dx, cy, dy, cx)
@@ -43,7 +45,26 @@ func (r *Ray) Triangle(t *Triangle) (distance float32, hit bool) {
 	if (u > doubt || v > doubt || w > doubt) && (u < -doubt || v < -doubt || w < -doubt) {
 		return 0, false
 	}
-	approach, volume := u+v+w, float64(qx*cx)+float64(qy*cy)+float64(qz*cz)
+
+	// The distance is volume/approach. Measured from the edges, both stay accurate for a small triangle far away.
+	ex, ey, ez := float64(t[1][0])-float64(t[0][0]), float64(t[1][1])-float64(t[0][1]), float64(t[1][2])-float64(t[0][2])
+	fx, fy, fz := float64(t[2][0])-float64(t[0][0]), float64(t[2][1])-float64(t[0][1]), float64(t[2][2])-float64(t[0][2])
+	approach, sure := triple(ex, ey, ez, fx, fy, fz, dx, dy, dz)
+	if !sure {
+		approach = r.approach(t)
+	}
+	if approach == 0 {
+		return 0, false
+	}
+	volume, sure := triple(ex, ey, ez, fx, fy, fz, ax, ay, az)
+	if !sure {
+		volume = r.volume(t)
+	}
+	along := volume / approach
+	if along < 0 {
+		return 0, false
+	}
+
 	if math.Abs(u) <= doubt {
 		u = r.side(t[1], t[2])
 	}
@@ -56,34 +77,31 @@ func (r *Ray) Triangle(t *Triangle) (distance float32, hit bool) {
 	if (u > 0 || v > 0 || w > 0) == (u < 0 || v < 0 || w < 0) {
 		return 0, false
 	}
-	if math.Abs(approach) <= doubt*margin {
-		approach = r.approach(t)
-	}
-	if math.Abs(volume) <= a*b*c*(rounding*margin) {
-		volume = r.volume(t)
-	}
-	along := volume / approach
-	if !(along >= 0) {
-		return 0, false
-	}
 	return float32(math.Abs(along) * r.length), true
 }
 
-const (
-	rounding = 0x1p-49 // bounds a triple product's error, as a share of the product of its vectors' taxicab lengths
-	margin   = 0x1p27  // how far a value must be above its error to be good for a float32 distance
-)
+// rounding bounds the error of a triple product of differences, as a share of the sum of its terms' magnitudes.
+const rounding = 0x1p-49
 
 func minor(a, b, c, d float64) float64 { return float64(a*b) - float64(c*d) }
 
+// triple returns a×b·c, and whether that is good to 27 bits. It is sure of a zero in which every term is zero, as when
+// a level ray runs along a flat floor.
+func triple(ax, ay, az, bx, by, bz, cx, cy, cz float64) (value float64, sure bool) {
+	x1, x2, y1, y2, z1, z2 := float64(ay*bz), float64(az*by), float64(az*bx), float64(ax*bz), float64(ax*by), float64(ay*bx)
+	value = float64((x1-x2)*cx) + float64((y1-y2)*cy) + float64((z1-z2)*cz)
+	terms := taxicab(x1*cx, y1*cy, z1*cz) + taxicab(x2*cx, y2*cy, z2*cz)
+	return value, math.Abs(value) >= terms*(rounding*0x1p27)
+}
+
 // side returns (a-from)×(b-from)·dir with its exact sign.
-func (r *Ray) side(a, b Vec3F) float64 { return r.approach(&Triangle{r.from.F(), a, b}) }
+func (r *Ray) side(a, b Vec3F) float64 { return r.approach(&Triangle{r.from, a, b}) }
 
 // approach returns the triangle's normal·dir with its exact sign.
 func (r *Ray) approach(t *Triangle) float64 {
 	var sum exactSum
 	for i := range t {
-		sum.addTriple(t[i].D(), t[(i+1)%3].D(), r.dir)
+		sum.addTriple(t[i].D(), t[(i+1)%3].D(), r.dir.D())
 	}
 	return sum.value()
 }
@@ -93,7 +111,7 @@ func (r *Ray) volume(t *Triangle) float64 {
 	var sum exactSum
 	sum.addTriple(t[0].D(), t[1].D(), t[2].D())
 	for i := range t {
-		sum.addTriple(t[(i+1)%3].D(), t[i].D(), r.from)
+		sum.addTriple(t[(i+1)%3].D(), t[i].D(), r.from.D())
 	}
 	return sum.value()
 }
@@ -145,24 +163,22 @@ func (s *exactSum) value() (sum float64) {
 // Ray returns the distance at which a ray enters the box, which is zero if it starts inside. Dir may have any length
 // but zero. A ray along a face hits.
 func (b Box[T, V]) Ray(from, dir V) (distance T, hit bool) {
-	var start, d Vec3D
-	for i := range len(dir) {
-		start[i], d[i] = float64(from[i]), float64(dir[i])
-	}
-	d, length := d.Direction()
+	scale, length := ScaledLength[T](dir)
 	near, far := 0.0, math.Inf(1)
 	for i := range len(dir) {
-		lo, hi := float64(b.Min[i])-start[i], float64(b.Max[i])-start[i]
+		d, lo, hi := float64(dir[i])*scale, float64(b.Min[i])-float64(from[i]), float64(b.Max[i])-float64(from[i])
 		switch {
-		case d[i] > 0:
-			near, far = max(near, lo/d[i]), min(far, hi/d[i])
-		case d[i] < 0:
-			near, far = max(near, hi/d[i]), min(far, lo/d[i])
+		case from[i]*0+dir[i]*0 != 0:
+			return 0, false
+		case d > 0:
+			near, far = max(near, lo/d), min(far, hi/d)
+		case d < 0:
+			near, far = max(near, hi/d), min(far, lo/d)
 		case lo > 0 || hi < 0:
 			return 0, false
 		}
 	}
-	if near <= far && length > 0 && start.Finite() && d.Finite() {
+	if near <= far && length > 0 {
 		return T(near * length), true
 	}
 	return 0, false

@@ -71,6 +71,17 @@ func TestRaysEqualTheScanOnRealLevels(t *testing.T) {
 	}
 }
 
+// wedge is a square, right-angled view along a level direction.
+func wedge(eye, ahead spatial.Vec3F) (f spatial.Frustum) {
+	up := spatial.Vec3F{0, 1, 0}
+	right := ahead.Cross(up)
+	for i, normal := range []spatial.Vec3F{ahead, ahead.Add(up), ahead.Sub(up), ahead.Add(right), ahead.Sub(right), ahead.Scale(-1)} {
+		f[i] = spatial.Plane{Normal: normal, Offset: -normal.Dot(eye)}
+	}
+	f[5].Offset += 1e5
+	return f
+}
+
 func BenchmarkLevel(b *testing.B) {
 	for _, name := range corpus {
 		b.Run(name, func(b *testing.B) {
@@ -89,6 +100,12 @@ func BenchmarkLevel(b *testing.B) {
 			}
 			b.Run("short-ray", cast(2))
 			b.Run("long-ray", cast(far))
+			b.Run("frustum-count", func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					f := wedge(rays[i%len(rays)][0], rays[i%len(rays)][1].Unit())
+					g.Tree.CountFrustum(&f, uint32(both), nil)
+				}
+			})
 			b.Run("tree", func(b *testing.B) {
 				for b.Loop() {
 					_, _ = buildTree(g.Level)

@@ -31,8 +31,8 @@ func TestVectorCodeEqualsPlainCode(t *testing.T) {
 		if gaps(rows, &p, limit, &squares) != gapsPlain(rows, &p, limit, &plainSquares) || squares != plainSquares {
 			t.Fatalf("the distances differ on %v from %v", rows, p)
 		}
-		var c cast[float32]
-		c.aim(p, widen[float32]([3]float32(l[3:])))
+		var c cast[float32, [3]float32]
+		c.aim((*[3]float32)(l[:3]), (*[3]float32)(l[3:]))
 		var enter, plainEnter row[float32]
 		if crossing(rows, &c.ray, 3, &enter) != crossingPlain(rows, &c.ray, 3, &plainEnter) || enter != plainEnter {
 			t.Fatalf("the ray tests differ on %v along %v", rows, c.ray)

@@ -21,9 +21,9 @@ type Hit[T spatial.Float] struct {
 // [spatial.Box.Ray] and [spatial.Ray.Triangle] are such tests. It is called for each item whose bounds the ray may
 // enter no later than the best hit so far, the nearest nodes first. The tests on bounds err toward calling it.
 func (t *Tree[T, V]) Ray(from, dir V, reach T, mask uint32, test func(id int32) (T, bool), trace *spatial.Trace) (Hit[T], spatial.Cost) {
-	c := cast[T]{mask: mask, best: Hit[T]{ID: math.MaxInt32, Distance: reach}}
+	c := cast[T, V]{mask: mask, best: Hit[T]{ID: math.MaxInt32, Distance: reach}}
 	c.cost.Paths = spatial.TreeRay
-	if finite[T](from) && finite[T](dir) && reach >= 0 && c.aim(widen[T](from), widen[T](dir)) && t.enters(mask, &c.cost, trace) {
+	if finite[T](from) && finite[T](dir) && reach >= 0 && c.aim(&from, &dir) && t.enters(mask, &c.cost, trace) {
 		t.cast(&c, t.root, test, trace)
 	}
 	if !c.best.Hit {
@@ -32,7 +32,7 @@ func (t *Tree[T, V]) Ray(from, dir V, reach T, mask uint32, test func(id int32) 
 	return c.best, c.cost
 }
 
-type cast[T spatial.Float] struct {
+type cast[T spatial.Float, V spatial.Vec[T]] struct {
 	ray  [3]slab[T]
 	mask uint32
 	best Hit[T]
@@ -40,24 +40,24 @@ type cast[T spatial.Float] struct {
 }
 
 // aim sets the slabs, and reports whether the ray has a direction.
-func (c *cast[T]) aim(from, dir [3]float64) bool {
+func (c *cast[T, V]) aim(from, dir *V) bool {
 	slack := 0x1p-48 // well over the rounding of everything between dir and a distance
 	if T(1+0x1p-30) == 1 {
 		slack = 0x1p-20
 	}
-	dir, length := spatial.Vec3D(dir).Direction()
-	for a, d := range dir {
-		rate := length / d
-		s := slab[T]{T(from[a]), T(rate * (1 - slack)), T(rate * (1 + slack)), int32(bit(rate < 0))}
-		if d != 0 && s.far*0 != 0 { // too slow along this axis to measure, but not still
+	scale, length := spatial.ScaledLength[T](*dir)
+	for a := range len(*dir) {
+		d, s := float64((*dir)[a]), &c.ray[a]
+		rate := length / (d * scale)
+		s.from, s.near, s.far, s.backward = (*from)[a], T(rate*(1-slack)), T(rate*(1+slack)), int32(bit(rate < 0))
+		if s.far*0 != 0 && d != 0 { // too slow along this axis to measure, but not still
 			s.near, s.far = T(math.NaN()), T(math.NaN())
 		}
-		c.ray[a] = s
 	}
 	return length > 0
 }
 
-func (t *Tree[T, V]) cast(c *cast[T], id int32, test func(int32) (T, bool), trace *spatial.Trace) {
+func (t *Tree[T, V]) cast(c *cast[T, V], id int32, test func(int32) (T, bool), trace *spatial.Trace) {
 	n := &t.nodes[id]
 	var enter row[T]
 	reached := crossing(t.rowsOf(id), &c.ray, c.best.Distance, &enter)
