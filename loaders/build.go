@@ -156,7 +156,7 @@ func (w *walker) addMeshes(n *gltf.Node, here *inherited, own choice) {
 	}
 	named := w.marks.role(here.marked)
 	if w.file.Role != "" && here.marked != markIgnore {
-		named = choice{roleNames[w.file.Role], "rules file: the role of " + w.file.Path}
+		named = choice{roleNames[w.file.Role], ruledPrefix + "file " + w.file.Path}
 	}
 	if w.allSolid {
 		own = choice{Drawn | Solid, "--all-solid"}

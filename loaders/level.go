@@ -8,6 +8,7 @@ package loaders
 
 import (
 	"cmp"
+	"math"
 	"sort"
 	"strconv"
 
@@ -89,6 +90,16 @@ func (l *Level) MeshOf(triangle int32) *Mesh { return &l.Meshes[l.meshIndex(tria
 
 func (l *Level) meshIndex(triangle int32) int {
 	return sort.Search(len(l.Meshes), func(i int) bool { return l.Meshes[i].First > triangle }) - 1
+}
+
+// Resolution returns the step between float32 coordinates at the level's farthest reach, in its units.
+func (l *Level) Resolution() float64 {
+	if l.Bounds.Empty() {
+		return 0
+	}
+	low, high := l.Bounds.Min, l.Bounds.Max
+	reach := max(-low[0], -low[1], -low[2], high[0], high[1], high[2])
+	return float64(reach - math.Nextafter32(reach, 0))
 }
 
 // Label returns the node's name, or "#12" for node 12 if it has none. The rules file knows it by either.

@@ -38,6 +38,9 @@ func Literal(name string) string { return escapeWildcards.Replace(name) }
 
 var escapeWildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
 
+// ruledPrefix starts the Rule of a mesh whose role the rules file chose.
+const ruledPrefix = "rules file: "
+
 // patterns is a table of the rules file. An exact name beats a pattern, and a longer pattern a shorter one.
 type patterns struct {
 	values map[string]string
@@ -84,7 +87,7 @@ func (p *patterns) role(kind, name, alias string) choice {
 	if value == "" {
 		return choice{}
 	}
-	return choice{roleNames[value], fmt.Sprintf("rules file: %s %q", kind, pattern)}
+	return choice{roleNames[value], fmt.Sprintf("%s%s %q", ruledPrefix, kind, pattern)}
 }
 
 func (p *patterns) unused(table string) (entries []string) {

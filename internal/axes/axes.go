@@ -1,0 +1,83 @@
+// Package axes converts between an engine's axes and units and those of glTF, in float64.
+package axes
+
+import (
+	"fmt"
+	"strings"
+
+	"plumbline/spatial"
+)
+
+// Axes is an engine's convention. The zero value is glTF's own.
+type Axes uint8
+
+// The conventions.
+const (
+	GLTF Axes = iota
+	Godot
+	Unity
+	Unreal
+	Blender
+)
+
+// For each convention, glTF's axis i is the engine's axis from[i] times sign[i], divided by units.
+var table = [...]struct {
+	name  string
+	from  [3]int
+	sign  [3]float64
+	units float64
+}{
+	GLTF:    {"gltf", [3]int{0, 1, 2}, [3]float64{1, 1, 1}, 1},
+	Godot:   {"godot", [3]int{0, 1, 2}, [3]float64{1, 1, 1}, 1},
+	Unity:   {"unity", [3]int{0, 1, 2}, [3]float64{-1, 1, 1}, 1},
+	Unreal:  {"unreal", [3]int{0, 2, 1}, [3]float64{1, 1, 1}, 100},
+	Blender: {"blender", [3]int{0, 2, 1}, [3]float64{1, 1, -1}, 1},
+}
+
+// Parse reads a convention's name in any case. An empty name is GLTF.
+func Parse(name string) (Axes, error) {
+	var names []string
+	for a, row := range table {
+		if name == "" || strings.EqualFold(strings.TrimSpace(name), row.name) {
+			return Axes(a), nil
+		}
+		names = append(names, row.name)
+	}
+	return GLTF, fmt.Errorf("unknown axes %.40q; use one of %s", name, strings.Join(names, ", "))
+}
+
+func (a Axes) String() string { return table[a].name }
+
+// MarshalText returns the name.
+func (a Axes) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText is [Parse], for flags and JSON.
+func (a *Axes) UnmarshalText(name []byte) (err error) {
+	*a, err = Parse(string(name))
+	return err
+}
+
+// Up returns which of the engine's coordinates is the height.
+func (a Axes) Up() int { return table[a].from[1] }
+
+// ToGLTF converts an engine's point or offset. It never returns a negative zero.
+func (a Axes) ToGLTF(p spatial.Vec3D) (out spatial.Vec3D) {
+	for i, from := range table[a].from {
+		out[i] = a.LengthToGLTF(p[from]*table[a].sign[i]) + 0
+	}
+	return out
+}
+
+// FromGLTF is the inverse of ToGLTF.
+func (a Axes) FromGLTF(p spatial.Vec3D) (out spatial.Vec3D) {
+	for i, from := range table[a].from {
+		out[from] = a.LengthFromGLTF(p[i]*table[a].sign[i]) + 0
+	}
+	return out
+}
+
+// LengthToGLTF converts an engine's distance, radius or height.
+func (a Axes) LengthToGLTF(length float64) float64 { return length / table[a].units }
+
+// LengthFromGLTF is the inverse of LengthToGLTF.
+func (a Axes) LengthFromGLTF(length float64) float64 { return float64(length * table[a].units) }

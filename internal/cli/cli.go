@@ -1,0 +1,143 @@
+// Package cli is the command line.
+//
+// A command is one file: a struct of kong flags with Run and Help methods, and an init that calls register. Results go
+// to standard output; warnings, progress and errors go to standard error. The exit status is 0 when all is well, 1 when
+// a command worked and found a fault, and 2 for bad usage or input.
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"plumbline/internal/textfile"
+)
+
+// errFound is what Run returns when it worked and has reported a fault. It prints nothing and exits with 1.
+var errFound = errors.New("found a fault")
+
+// runner is a pointer to a command's flags.
+type runner interface {
+	Run(*console) error
+	Help() string // what --help adds to the summary; end it with examples
+}
+
+type command struct {
+	name, summary string
+	flags         func() runner
+	isDefault     bool // it gets the arguments when they name no command
+}
+
+var commands []command
+
+func register(c command) { commands = append(commands, c) }
+
+// examples formats command lines for a Help method.
+func examples(lines ...string) string { return "\n\nExamples:\n\n  " + strings.Join(lines, "\n  ") }
+
+// Main runs the command that args name, without the program's own name, and returns the exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := &console{ctx: context.Background(), stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr}
+	err := run(c, args)
+	if flushed := c.stdout.Flush(); flushed != nil && (err == nil || errors.Is(err, errFound)) {
+		err = flushed
+	}
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFound):
+		return 1
+	}
+	fmt.Fprintln(stderr, "plumbline:", textfile.Printable(err.Error()))
+	return 2
+}
+
+func run(c *console, args []string) error {
+	args, err := route(joinNegatives(args))
+	if err != nil {
+		return err
+	}
+	helped := false
+	options := []kong.Option{
+		kong.Name("plumbline"),
+		kong.Description("A visual debugger for spatial indexes. With no command it opens the window." +
+			examples("plumbline", "plumbline level.glb", "plumbline info level.glb", "plumbline probe level.glb --at -3,2,1")),
+		kong.Writers(c.stdout, c.stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+		kong.Exit(func(int) { helped = true }),
+	}
+	flags := map[string]runner{}
+	for _, cmd := range slices.SortedFunc(slices.Values(commands), func(a, b command) int { return cmp.Compare(a.name, b.name) }) {
+		flags[cmd.name] = cmd.flags()
+		options = append(options, kong.DynamicCommand(cmd.name, cmd.summary, "", flags[cmd.name]))
+	}
+	parser, err := kong.New(&struct{}{}, options...)
+	if err != nil {
+		return err
+	}
+	if _, err := parser.Parse(args); helped {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%w (see plumbline %s --help)", err, args[0])
+	}
+	return flags[args[0]].Run(c)
+}
+
+// route returns arguments that begin with a command's name or ask for help.
+func route(args []string) ([]string, error) {
+	var names []string
+	fallback := ""
+	for _, c := range commands {
+		if names = append(names, c.name); c.isDefault {
+			fallback = c.name
+		}
+	}
+	slices.Sort(names)
+	switch {
+	case len(args) == 0:
+		return []string{cmp.Or(fallback, "--help")}, nil
+	case slices.Contains(names, args[0]):
+		return args, nil
+	case args[0] == "--help" || args[0] == "-h":
+		return args[:1], nil
+	case args[0] == "help":
+		return route(append(slices.Clone(args[1:]), "--help"))
+	}
+	if strings.HasPrefix(args[0], "--") { // flags may come before the command
+		if at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(names, arg) }); at > 0 {
+			return slices.Concat(args[at:at+1], args[:at], args[at+1:]), nil
+		}
+	}
+	_, missing := os.Stat(args[0])
+	isWord := missing != nil && args[0] != demoLevel && !strings.ContainsAny(args[0], `./\`) && !strings.HasPrefix(args[0], "-")
+	if !isWord && fallback != "" {
+		return append([]string{fallback}, args...), nil
+	}
+	if near := textfile.Nearest(args[0], names); near != "" {
+		return nil, fmt.Errorf("%q is neither a command nor a file; did you mean %q?", args[0], near)
+	}
+	return nil, fmt.Errorf("%q is neither a command nor a file; the commands are %s", args[0], strings.Join(names, ", "))
+}
+
+var negative = regexp.MustCompile(`^-\.?\d`)
+
+// joinNegatives turns "--at -3,2,1" into "--at=-3,2,1", which kong would otherwise take for a flag.
+func joinNegatives(args []string) (out []string) {
+	for _, arg := range args {
+		if last := len(out) - 1; last >= 0 && negative.MatchString(arg) && len(out[last]) > 2 && strings.HasPrefix(out[last], "--") && !strings.Contains(out[last], "=") {
+			out[last] += "=" + arg
+		} else {
+			out = append(out, arg)
+		}
+	}
+	return out
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"plumbline/internal/textfile"
+)
+
+// console is a command's surroundings.
+type console struct {
+	ctx    context.Context
+	stdin  io.Reader     // nil once open has handed it out
+	stdout *bufio.Writer // Main flushes it, and reports any failure to write
+	stderr io.Writer
+}
+
+// jsonFlag is embedded by commands that can print JSON.
+type jsonFlag struct {
+	JSON bool `help:"Print JSON in place of tables."`
+}
+
+// printJSON writes a value on one line.
+func printJSON[T any](c *console, value T) error {
+	encoder := json.NewEncoder(c.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// printf writes one line of results. Names within it are made safe for the terminal.
+func (c *console) printf(format string, args ...any) {
+	fmt.Fprintln(c.stdout, textfile.Printable(fmt.Sprintf(format, args...)))
+}
+
+// warnf writes one warning, likewise.
+func (c *console) warnf(format string, args ...any) {
+	fmt.Fprintln(c.stderr, "warning:", textfile.Printable(fmt.Sprintf(format, args...)))
+}
+
+// open opens an input file, or standard input for "-", and returns the name to use in messages.
+func (c *console) open(path string) (file io.ReadCloser, name string, err error) {
+	if path == "-" {
+		if c.stdin == nil {
+			return nil, "", errors.New(`only one input can be "-"; give a file for the other`)
+		}
+		file, c.stdin = io.NopCloser(c.stdin), nil
+		return file, "standard input", nil
+	}
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("%s: %w; check the path", path, fs.ErrNotExist)
+	} else if err == nil && info.IsDir() {
+		return nil, "", fmt.Errorf("%s is a folder; name a file", path)
+	}
+	file, err = os.Open(path)
+	return file, path, err
+}
+
+// progress returns a function that draws a bar, if standard error is a terminal and the work turns out to be long, and
+// one that clears it.
+func (c *console) progress() (update func(fraction float64, what string), done func()) {
+	if file, ok := c.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return func(float64, string) {}, func() {}
+	}
+	const steps, patience = 1000, 300 * time.Millisecond
+	start := time.Now()
+	bar := progressbar.NewOptions(steps, progressbar.OptionSetWriter(c.stderr), progressbar.OptionClearOnFinish(),
+		progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetPredictTime(false))
+	return func(fraction float64, what string) {
+		if time.Since(start) > patience {
+			bar.Describe(textfile.Printable(what))
+			_ = bar.Set(int(fraction * steps)) // the work matters more than its bar
+		}
+	}, func() { _ = bar.Clear() }
+}

@@ -1,0 +1,216 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"plumbline/internal/axes"
+	"plumbline/internal/ground"
+	"plumbline/internal/points"
+	"plumbline/spatial"
+	"plumbline/spatial/column"
+)
+
+func init() {
+	register(command{name: "probe", summary: "Find the floor, room and light under points.", flags: func() runner { return new(probeCommand) }})
+}
+
+type probeCommand struct {
+	Level   string    `arg:"" optional:"" help:"A .glb, .gltf or .plumbline.toml file; demo (the default) for the built-in level; - for standard input."`
+	At      []string  `placeholder:"X,Y,Z" sep:"none" help:"A point. May be repeated."`
+	From    string    `placeholder:"FILE" help:"A file of points: CSV, or one a line as engines print them; - for standard input."`
+	Axes    axes.Axes `placeholder:"ENGINE" help:"Where the points come from: gltf, godot, unity, unreal or blender. Heights come back in the same units."`
+	Explain bool      `help:"List every candidate triangle and its fate."`
+	levelFlags
+	jsonFlag
+}
+
+func (*probeCommand) Help() string {
+	return "The floor is the highest solid face at or below the point. The light is the vertex colour of the highest drawn face." +
+		examples("plumbline probe level.glb --at -3,2,1 --explain",
+			`plumbline probe level.glb --axes unreal --at "X=120 Y=-40 Z=90"`,
+			"plumbline probe level.glb --from deaths.csv --json")
+}
+
+// probeAnswer has its points and heights in the engine's axes, but for those of its candidates.
+type probeAnswer struct {
+	From spatial.Vec3D `json:"from"`
+	Hit  bool          `json:"hit"`
+	*probeFloor
+	Light      [3]float32       `json:"light"`
+	Tests      int32            `json:"tests"`
+	Nearest    *probeNearest    `json:"nearest,omitempty"`
+	Candidates []probeCandidate `json:"candidates,omitempty"`
+}
+
+type probeFloor struct {
+	Y         float32 `json:"y"`
+	Triangle  int32   `json:"triangle"`
+	Node      string  `json:"node"`
+	NodeIndex int32   `json:"nodeIndex"`
+	Room      string  `json:"room"`
+	Zone      string  `json:"zone"`
+}
+
+type probeNearest struct {
+	Pos      spatial.Vec3F `json:"pos"`
+	Distance float32       `json:"distance"`
+	Node     string        `json:"node"`
+}
+
+type probeCandidate struct {
+	Triangle int32    `json:"triangle"`
+	Node     string   `json:"node"`
+	Y        *float32 `json:"y"`
+	Fate     string   `json:"fate"`
+	Why      string   `json:"why"`
+	Spanning bool     `json:"spanning"`
+}
+
+func (cmd *probeCommand) Run(c *console) error {
+	list, err := cmd.points(c)
+	if err != nil {
+		return err
+	}
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return err
+	}
+	g, err := ground.Build(level)
+	if err != nil {
+		return err
+	}
+	t := newProbeTable()
+	for i, from := range list {
+		p := cmd.Axes.ToGLTF(from).F()
+		answer := cmd.answer(g, from, p)
+		var story *column.Explanation
+		if cmd.Explain {
+			story = g.Columns.Explain(column.RoomQuery, p)
+			cmd.explain(g, story, answer)
+		}
+		if cmd.JSON {
+			if err := printJSON(c, answer); err != nil {
+				return err
+			}
+			continue
+		}
+		t.add(answer.row(g)...)
+		if cmd.Explain {
+			if i > 0 {
+				c.printf("")
+			}
+			t.print(c)
+			t = newProbeTable()
+			printProbeStory(c, g, story, answer)
+		}
+	}
+	if !cmd.JSON && !cmd.Explain {
+		t.print(c)
+	}
+	return nil
+}
+
+func (cmd *probeCommand) points(c *console) (list []spatial.Vec3D, err error) {
+	if cmd.At == nil && cmd.From == "" {
+		return nil, errors.New("probe needs points; give --at X,Y,Z or --from FILE")
+	}
+	for _, text := range cmd.At {
+		p, err := points.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("--at: %w", err)
+		}
+		list = append(list, p)
+	}
+	if cmd.From == "" {
+		return list, nil
+	}
+	file, name, err := c.open(cmd.From)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	more, err := points.Read(name, file)
+	return append(list, more...), err
+}
+
+func (cmd *probeCommand) answer(g *ground.Ground, from spatial.Vec3D, p spatial.Vec3F) *probeAnswer {
+	hit, cost := g.Columns.Room(p, nil)
+	lit, _ := g.Columns.Light(p, nil)
+	answer := &probeAnswer{From: from, Hit: hit.Found, Light: lit.Color.Floats(), Tests: cost.Tests}
+	if hit.Found {
+		mesh := g.Level.MeshOf(hit.Triangle)
+		node, room := g.Level.Nodes[mesh.Node], g.Level.Rooms[mesh.Room]
+		answer.probeFloor = &probeFloor{float32(cmd.Axes.LengthFromGLTF(float64(hit.Y))), hit.Triangle, node.Name, node.Index, room.Name, room.Zone}
+	}
+	return answer
+}
+
+func triangleOwner(g *ground.Ground, triangle int32) string {
+	return g.Level.Nodes[g.Level.MeshOf(triangle).Node].Label()
+}
+
+func (cmd *probeCommand) explain(g *ground.Ground, story *column.Explanation, answer *probeAnswer) {
+	for _, candidate := range story.Candidates {
+		out := probeCandidate{
+			Triangle: candidate.Triangle, Node: triangleOwner(g, candidate.Triangle),
+			Fate: candidate.Fate.String(), Why: story.Why(candidate.Triangle), Spanning: candidate.Spanning,
+		}
+		if candidate.Covers {
+			out.Y = &candidate.Y
+		}
+		answer.Candidates = append(answer.Candidates, out)
+	}
+	if answer.Hit {
+		return
+	}
+	if spot, ok := g.NearestFloor(story.Point); ok {
+		near := probeNearest{cmd.Axes.FromGLTF(spot.Point.D()).F(), float32(cmd.Axes.LengthFromGLTF(float64(spot.Distance))), triangleOwner(g, spot.Triangle)}
+		if near.Distance*0 == 0 { // from the end of float32's range it overflows
+			answer.Nearest = &near
+		}
+	}
+}
+
+func newProbeTable() *table {
+	return newTable("FROM", ">FLOOR", "NODE", ">TRIANGLE", "ROOM", "LIGHT", ">TESTS")
+}
+
+func (a *probeAnswer) row(g *ground.Ground) []string {
+	row := []string{formatPoint(a.From.F()), "none", "-", "-", "-", fmt.Sprintf("%.2f %.2f %.2f", a.Light[0], a.Light[1], a.Light[2]), formatCount(a.Tests)}
+	if a.Hit {
+		copy(row[1:], []string{formatNumber(a.Y), triangleOwner(g, a.Triangle), fmt.Sprint(a.Triangle), cmp.Or(a.Room, "-")})
+	}
+	return row
+}
+
+func printProbeStory(c *console, g *ground.Ground, story *column.Explanation, answer *probeAnswer) {
+	if answer.From.F() != story.Point {
+		c.printf("In the level's own axes, which the candidates use, the point is %s.", formatPoint(story.Point))
+	}
+	if !answer.Hit {
+		c.printf("No solid face is at or below the point.")
+	}
+	if near := answer.Nearest; near != nil {
+		c.printf("The nearest floor is %s, %.4g away at %s.", near.Node, near.Distance, formatPoint(near.Pos))
+	}
+	rooms := newTable("ROOM", "FATE")
+	for _, visit := range story.Rooms {
+		rooms.add(cmp.Or(g.Level.Rooms[visit.Room].Name, "-"), visit.Fate.String())
+	}
+	candidates := newTable(">TRIANGLE", "NODE", "LIST", "FATE")
+	for _, candidate := range answer.Candidates {
+		list := "cell"
+		if candidate.Spanning {
+			list = "spanning"
+		}
+		candidates.add(fmt.Sprint(candidate.Triangle), candidate.Node, list, candidate.Why)
+	}
+	for _, t := range []*table{rooms, candidates} {
+		if len(t.rows) > 1 {
+			c.printf("")
+			t.print(c)
+		}
+	}
+}

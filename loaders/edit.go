@@ -1,0 +1,193 @@
+package loaders
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"plumbline/internal/safefile"
+	"plumbline/internal/textfile"
+)
+
+// Edit is one change to the text of a rules file.
+type Edit func(text []byte) ([]byte, error)
+
+// EditRules applies edits to a rules file, which it creates if need be. Comments, order and other settings stay. If
+// the file is invalid before or would be after, it is left alone.
+func EditRules(path string, edits ...Edit) error {
+	if path == "" {
+		return errors.New("this level is not on disk, so it has no rules file; open it from its folder")
+	}
+	saved, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		saved = fmt.Appendf(nil, "version = %d\n", RulesVersion)
+	} else if err != nil {
+		return err
+	}
+	if _, err := ParseRules(path, saved); err != nil {
+		return err
+	}
+	text := textfile.Clean(saved)
+	for _, edit := range edits {
+		if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+			text = slices.Concat(text, []byte("\n"))
+		}
+		if text, err = edit(text); err != nil {
+			return fmt.Errorf("%s was not changed: %w", path, err)
+		}
+	}
+	if _, err := ParseRules(path+" was not changed: the edit would break it", text); err != nil {
+		return err
+	}
+	if bytes.Contains(saved, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	return safefile.WriteBytes(path, text)
+}
+
+// SetKey sets a dotted key to a value written as for --set.
+func SetKey(key, value string) Edit {
+	return func(text []byte) ([]byte, error) {
+		root := reflect.ValueOf(new(Rules))
+		if err := assign(root, key, value); err != nil {
+			return nil, err
+		}
+		s, _ := findSetting(root, key) // assign found it
+		return put(text, strings.Split(s.key, "."), spell(s.value))
+	}
+}
+
+// SetNodeRole gives a role to the nodes with one [Node.Label], and to their descendants.
+func SetNodeRole(label string, role Role) Edit { return setRole("nodes", label, role) }
+
+// SetMaterialRole gives a role to the meshes whose material has one name.
+func SetMaterialRole(name string, role Role) Edit { return setRole("materials", name, role) }
+
+func setRole(table, name string, role Role) Edit {
+	return func(text []byte) ([]byte, error) {
+		return put(text, []string{"roles", table, Literal(name)}, quote(role.String()))
+	}
+}
+
+// AddDoor makes the nodes with one [Node.Label] passable.
+func AddDoor(label string) Edit {
+	return func(text []byte) ([]byte, error) {
+		var rules Rules
+		if err := toml.Unmarshal(text, &rules); err != nil || slices.Contains(rules.Coverage.Doors, Literal(label)) {
+			return text, err
+		}
+		path := []string{"coverage", "doors"}
+		for _, s := range outline(text) {
+			if slices.Equal(s.path, path) && len(rules.Coverage.Doors) > 0 { // at the front, so that comments in the list stay
+				return slices.Concat(text[:s.value+1], []byte(quote(Literal(label))+", "), text[s.value+1:]), nil
+			}
+		}
+		return put(text, path, spell(reflect.ValueOf(append(rules.Coverage.Doors, Literal(label)))))
+	}
+}
+
+// AddSpawn appends a [[spawns]] entry.
+func AddSpawn(s SpawnRule) Edit { return addEntry("spawns", reflect.ValueOf(s)) }
+
+// AddLink appends a [[links]] entry.
+func AddLink(l Link) Edit { return addEntry("links", reflect.ValueOf(l)) }
+
+// Accept appends an [[accepted]] entry.
+func Accept(a Accepted) Edit { return addEntry("accepted", reflect.ValueOf(a)) }
+
+func addEntry(table string, entry reflect.Value) Edit {
+	return func(text []byte) ([]byte, error) {
+		var pairs []string
+		for field, value := range entry.Fields() {
+			if value.Kind() != reflect.String || !value.IsZero() {
+				pairs = append(pairs, tomlName(field)+" = "+spell(value))
+			}
+		}
+		for _, s := range outline(text) {
+			if s.table == 0 && slices.Equal(s.path, []string{table}) { // the list is written inline
+				return slices.Concat(text[:s.value+1], []byte("{ "+strings.Join(pairs, ", ")+" }, "), text[s.value+1:]), nil
+			}
+		}
+		return fmt.Appendf(slices.Clip(text), "\n[[%s]]\n%s\n", table, strings.Join(pairs, "\n")), nil
+	}
+}
+
+// put replaces the value at path, or adds it after its last sibling, or under a new header.
+func put(text []byte, path []string, value string) ([]byte, error) {
+	parent := path[:len(path)-1]
+	at, table := -1, 0
+	if len(parent) == 0 {
+		at = 0
+	}
+	for _, s := range outline(text) {
+		isHeader := s.table == len(s.path)
+		switch {
+		case slices.Equal(s.path, path):
+			return slices.Concat(text[:s.value], []byte(value), text[s.end:]), nil
+		case !isHeader && len(s.path) < len(path) && slices.Equal(s.path, path[:len(s.path)]):
+			return nil, fmt.Errorf("%s is written inside { }; give it a [%[1]s] header, or edit it by hand", dotted(s.path))
+		case s.table <= len(parent) && len(s.path) >= len(parent) && slices.Equal(s.path[:len(parent)], parent):
+			at, table = s.end+bytes.IndexByte(text[s.end:], '\n')+1, s.table
+		}
+	}
+	if at < 0 {
+		return fmt.Appendf(slices.Clip(text), "\n[%s]\n%s = %s\n", dotted(parent), dotted(path[len(parent):]), value), nil
+	}
+	return slices.Concat(text[:at], []byte(dotted(path[table:])+" = "+value+"\n"), text[at:]), nil
+}
+
+var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+func dotted(path []string) string {
+	parts := slices.Clone(path)
+	for i, part := range parts {
+		if !bareKey.MatchString(part) {
+			parts[i] = quote(part)
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
+// quote is needed beside strconv.Quote because TOML has fewer escapes.
+func quote(s string) string {
+	out := []byte{'"'}
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case r < ' ' || r == 0x7f:
+			out = fmt.Appendf(out, `\u%04x`, r)
+		default:
+			out = append(out, string(r)...)
+		}
+	}
+	return string(append(out, '"'))
+}
+
+// spell writes a value as TOML. A float that came from a float32 gets that type's shorter digits.
+func spell(v reflect.Value) string {
+	switch v.Kind() {
+	case reflect.String:
+		return quote(v.String())
+	case reflect.Array, reflect.Slice:
+		var items []string
+		for _, item := range v.Seq2() {
+			items = append(items, spell(item))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case reflect.Float64:
+		if x := v.Float(); float64(float32(x)) == x {
+			return strconv.FormatFloat(x, 'g', -1, 32)
+		}
+	}
+	return fmt.Sprint(v)
+}

@@ -1,0 +1,10 @@
+// Plumbline is a visual debugger for spatial indexes. Run it with --help for its commands.
+package main
+
+import (
+	"os"
+
+	"plumbline/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
