@@ -5,7 +5,7 @@ import "math"
 // SinCos returns the sine and cosine of an angle in radians. Unlike package math's, they are the same on every CPU.
 func SinCos(angle float64) (sin, cos float64) {
 	const turn = 2 * math.Pi
-	x := angle - float64(math.Round(angle/turn)*turn)
+	x := float64(angle) - float64(math.Round(angle/turn)*turn)
 	sin, cos = 1, 1
 	for k := 28.0; k > 0; k -= 2 { // the Taylor series, by Horner's rule
 		sin = 1 - float64(x*x*sin)/(k*(k+1))
@@ -30,6 +30,6 @@ func (r *Rand) Next() uint64 {
 func (r *Rand) Below(n int) int { return int(r.Next() >> 32 * uint64(n) >> 32) }
 
 // Fraction returns a number from 0 up to but not including 1.
-func (r *Rand) Fraction() float32 { return float32(r.Next()>>40) / (1 << 24) }
+func (r *Rand) Fraction() float32 { return float32(float32(r.Next()>>40) / (1 << 24)) }
 
 func abs(x float32) float32 { return max(x, -x) }

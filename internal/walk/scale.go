@@ -44,7 +44,7 @@ func Scale(g *ground.Ground) Units {
 	for decade := 1.0; decade <= 1e10; decade *= 10 {
 		for _, lead := range []float64{1, 1.5, 2, 3, 4, 5} {
 			if v := lead * decade / 1e5; v > 4 || v < 0.25 {
-				try(v, 2.25+lead/4)
+				try(v, 2.25+float64(lead/4))
 			}
 		}
 	}
@@ -115,22 +115,19 @@ func findClues(g *ground.Ground) []clue {
 
 // stairRise returns the median height of the upright faces that have a like step below and above them.
 func stairRise(g *ground.Ground) (float64, bool) {
-	var rises []weighted
-	tried := 0
+	var strips []*spatial.Triangle // upright, and wider than high
 	for t := range someTriangles(g.Level, loaders.Solid, 1<<15) {
-		b := t.Bounds()
-		size := b.Size()
-		rise, width := size[1], spatial.Vec3F{size[0], 0, size[2]}.Len()
-		n := t.Normal().Unit().F()
-		if abs(n[1]) > 0.1 || width < 2*rise || rise == 0 {
-			continue
+		if size := t.Bounds().Size(); size[1] > 0 && width(size) >= 2*size[1] && math.Abs(t.Normal().Unit()[1]) < 0.1 {
+			strips = append(strips, t)
 		}
-		if tried++; tried > 4096 {
-			break
-		}
-		n[1] = 0
-		if isRiser(g, b.Center(), n, rise) || isRiser(g, b.Center(), n.Scale(-1), rise) {
-			rises = append(rises, weighted{float64(rise), float64(width)})
+	}
+	var rises []weighted
+	for i := 0; i < len(strips); i += len(strips)/2048 + 1 {
+		b, out := strips[i].Bounds(), strips[i].Normal().Unit().F()
+		rise := b.Size()[1]
+		out[1] = 0
+		if isRiser(g, b.Center(), out, rise) || isRiser(g, b.Center(), out.Scale(-1), rise) {
+			rises = append(rises, weighted{float64(rise), float64(width(b.Size()))})
 		}
 	}
 	if len(rises) < 4 {

@@ -145,4 +145,9 @@ func (s *Space) blocked(from, to spatial.Vec3F) bool {
 
 func (s *Space) floorUnder(p spatial.Vec3F) (Footing, bool) { return floorUnder(s.ground, p) }
 
-func raise(p spatial.Vec3F, by float32) spatial.Vec3F { return spatial.Vec3F{p[0], p[1] + by, p[2]} }
+// width is the level part of a vector's length.
+func width(v spatial.Vec3F) float32 { return spatial.Vec3F{v[0], 0, v[2]}.Len() }
+
+func raise(p spatial.Vec3F, by float32) spatial.Vec3F {
+	return spatial.Vec3F{p[0], p[1] + float32(by), p[2]}
+}

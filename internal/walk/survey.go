@@ -59,6 +59,9 @@ func (s *Space) Survey() *Survey {
 	return v
 }
 
+// Box returns the part of the level that was surveyed: its solid detail, without a huge ground plane.
+func (v *Survey) Box() spatial.AABB3F { return v.box }
+
 // appendSpots adds at most limit places to stand in the column under p.
 func (s *Space) appendSpots(spots []spot, p spatial.Vec3F, limit int) []spot {
 	first := len(spots)
@@ -95,8 +98,7 @@ func (s *Space) join(spots []spot, newest, first, end int) {
 	for i := newest; i < len(spots); i++ {
 		for j := first; j < end; j++ {
 			a, b := spots[i].At, spots[j].At
-			run := spatial.Vec3F{a[0] - b[0], 0, a[2] - b[2]}.Len()
-			if abs(a[1]-b[1]) > min(s.Climb(run), s.Height) {
+			if abs(a[1]-b[1]) > min(s.Climb(width(a.Sub(b))), s.Height) {
 				continue
 			}
 			p, q := areaOf(spots, i), areaOf(spots, j)

@@ -84,8 +84,22 @@ func TestNowhereToStand(t *testing.T) {
 	}
 }
 
-func BenchmarkLoad(b *testing.B) {
-	g := Ground(b, Shared(b, "corpus/levels/plaza-street.glb"))
+func BenchmarkOpenPlaza(b *testing.B) { open(b, Shared(b, "corpus/levels/plaza-street.glb")) }
+
+func BenchmarkOpenFiveMillion(b *testing.B) {
+	if testing.Short() {
+		b.Skip("needs a gigabyte")
+	}
+	var houses []Shape
+	for i := range 645 * 645 {
+		x, z := float32(i%645*5), float32(i/645*5)
+		houses = append(houses, Box(x, 0, z, x+2, 3, z+2))
+	}
+	open(b, Level(append(houses, Floor(0, 0, 3225, 3225, 0))...))
+}
+
+func open(b *testing.B, l *loaders.Level) {
+	g := Ground(b, l)
 	for b.Loop() {
 		survey := walk.New(g, walk.Scale(g).PerMetre).Survey()
 		survey.View()

@@ -44,11 +44,11 @@ func NewCrowd(g *ground.Ground, o Options) *Crowd {
 		o.Survey = space.Survey()
 	}
 	starts := o.Survey.Starts(max(o.Entities, 0)+1, o.Seed)
-	far := float32(0)
+	home := o.Survey.Box()
 	for _, start := range starts {
-		far = max(far, abs(start.At[0]), abs(start.At[1]), abs(start.At[2]))
+		home = home.Extend(start.At)
 	}
-	c := &Crowd{gait: newGait(space.Agent, far)}
+	c := &Crowd{gait: newGait(space.Agent, home.Grow(2*space.Metre))}
 	bodies := make([]walker, len(starts))
 	for i, start := range starts {
 		bodies[i] = newWalker(c.gait, Probe+int32(i), o.Seed, start.At, g.Level.MeshOf(start.Triangle).Room)

@@ -2,9 +2,11 @@ package workload_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"plumbline/internal/ground"
 	. "plumbline/internal/walk/walktest" //nolint:revive,staticcheck // shapes read as a drawing
@@ -166,6 +168,46 @@ func TestWalkersCrossIntoOtherRooms(t *testing.T) {
 	}
 }
 
+func TestWalkersComeBackFromUnderALowCeiling(t *testing.T) {
+	l := Level(Floor(0, 0, 3, 2, 0), Ramp(3, 0, 0, 5, 1, 2), Floor(0, 0, 5, 2, 2.2), Box(-2, 0, 0, 0, 0.3, 2), Floor(-2, 0, 0, 2, 2))
+	l.Spawns = []loaders.Spawn{{Position: vec{1, 0, 1}}}
+	for id, track := range start(t, l, workload.Options{Entities: 8}).tracks(3000) {
+		if !slices.ContainsFunc(track[2400:], func(p vec) bool { return p[0] > 1 && p[0] < 2 }) {
+			t.Errorf("walker %d is stuck at %v", id, track[2999])
+		}
+	}
+}
+
+func TestWalkersStayNearATownOnAVastPlain(t *testing.T) {
+	shapes := []Shape{Floor(-1000, -1000, 1000, 1000, 0)}
+	for i := range 25 {
+		x, z := float32(i%5*4), float32(i/5*4)
+		shapes = append(shapes, Box(x, 0, z, x+1, 3, z+1))
+	}
+	for id, track := range start(t, Level(shapes...), workload.Options{Entities: 8}).tracks(4000) {
+		if end := track[len(track)-1]; end.Sub(vec{8, 0, 8}).Len() > 30 {
+			t.Errorf("walker %d strayed to %v", id, end)
+		}
+	}
+}
+
+func TestPlacesLieOnALatticeAndRarelyChangeVelocity(t *testing.T) {
+	changes := 0
+	for _, track := range start(t, Level(Floor(0, 0, 40, 40, 0.1)), workload.Options{Entities: 10}).tracks(1000) {
+		for i, p := range track {
+			if p.Scale(1024) != (vec{float32(int(p[0] * 1024)), 102, float32(int(p[2] * 1024))}) {
+				t.Fatalf("%v is off the lattice", p)
+			}
+			if i > 1 && p.Sub(track[i-1]) != track[i-1].Sub(track[i-2]) {
+				changes++
+			}
+		}
+	}
+	if changes == 0 || changes > 200 {
+		t.Errorf("%d changes of velocity in 10,000 moves", changes)
+	}
+}
+
 func TestLookAheadSteers(t *testing.T) {
 	honest, misled := start(t, yard(), workload.Options{Entities: 1}), start(t, yard(), workload.Options{Entities: 1})
 	for range 900 {
@@ -181,6 +223,19 @@ func TestLookAheadSteers(t *testing.T) {
 	}
 	if honest.frame.Events[0] == misled.frame.Events[0] {
 		t.Error("a walker went the same way whatever it saw ahead")
+	}
+}
+
+func TestLookAheadsMeetEveryCacheOutcome(t *testing.T) {
+	r := start(t, yard(), workload.Options{Entities: 8})
+	var paths world.PathCounts
+	for range 600 {
+		r.play(1)
+		paths.Add(&r.world.Usage.Paths)
+	}
+	private, shared, missed := paths.Of(spatial.CachePrivateHit), paths.Of(spatial.CacheSharedHit), paths.Of(spatial.CacheMiss)
+	if min(private, shared, missed) < 20 {
+		t.Errorf("%d private hits, %d shared hits and %d misses", private, shared, missed)
 	}
 }
 
@@ -202,6 +257,29 @@ func TestASeedGivesTheSameFramesUnderEveryLayout(t *testing.T) {
 	}
 	if other.frame.Events[0] == runs[0].frame.Events[0] {
 		t.Error("another seed gave the same walk")
+	}
+}
+
+// The checksum changes with any change to how walkers behave. It must not change with the CPU.
+func TestFramesAreTheSameOnEveryCPU(t *testing.T) {
+	l := Mapped(yard(), func(p vec) vec {
+		return vec{p.Dot(vec{0.8, 0, -0.6}), p[1], p.Dot(vec{0.6, 0, 0.8})}.Scale(37)
+	})
+	l.Spawns = nil
+	r := start(t, l, workload.Options{Entities: 6, UnitsPerMetre: 37})
+	sum := crc32.NewIEEE()
+	for tick := range 900 {
+		if tick > 600 {
+			r.Steer(workload.Steering{Forward: 3, Right: 1, Yaw: 0.013, Pitch: 0.001, Fly: tick > 800})
+		}
+		r.play(1)
+		for _, e := range r.frame.Events {
+			fmt.Fprintln(sum, e.A, e.B, e.R)
+		}
+		fmt.Fprintln(sum, r.frame.Details[0].Frustum)
+	}
+	if got := sum.Sum32(); got != 0x93a027d5 {
+		t.Errorf("the checksum is %#x", got)
 	}
 }
 
@@ -252,5 +330,22 @@ func TestTicksAllocateNothing(t *testing.T) {
 	r.play(300)
 	if n := testing.AllocsPerRun(200, func() { r.play(1) }); n != 0 {
 		t.Errorf("%v allocations a tick", n)
+	}
+}
+
+func BenchmarkNext(b *testing.B) {
+	for _, n := range []int{1000, 50000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			r := start(b, Shared(b, "corpus/levels/zdm2.glb"), workload.Options{Entities: n})
+			r.play(30)
+			var own time.Duration
+			for b.Loop() {
+				began := time.Now()
+				f, _ := r.Next(r.answers)
+				own += time.Since(began)
+				r.answers = r.world.Apply(f)
+			}
+			b.ReportMetric(float64(own)/float64(b.N*n), "own-ns/entity")
+		})
 	}
 }

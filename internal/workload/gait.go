@@ -32,13 +32,20 @@ type gait struct {
 	climb              float32 // the most that the floor can rise or fall in a leg
 	half               spatial.Vec3F
 
-	trodden []uint8 // how often each hashed patch of floor has been chosen lately
+	home    spatial.AABB3F // walkers that leave it turn back, so that a vast plain does not empty the town
+	trodden []uint8        // how often each hashed patch of floor has been chosen lately
 }
 
-// newGait returns the gait of an agent that stays within far of the origin.
-func newGait(a walk.Agent, far float32) *gait {
+// newGait returns the gait of an agent that keeps to a box.
+func newGait(a walk.Agent, home spatial.AABB3F) *gait {
+	far := float32(0)
+	for axis := range home.Min {
+		if !home.Empty() {
+			far = max(far, -home.Min[axis], home.Max[axis])
+		}
+	}
 	_, exponent := math.Frexp(float64(max(a.Metre*0.0007, min(far/(1<<24), a.Metre/128))))
-	g := &gait{Agent: a, quantum: float32(math.Ldexp(1, exponent)), trodden: make([]uint8, 1<<16)}
+	g := &gait{Agent: a, quantum: float32(math.Ldexp(1, exponent)), home: home, trodden: make([]uint8, 1<<16)}
 	g.stride = g.snap(a.Metre / 2)
 	g.knee, g.waist, g.crown = g.snap(a.Knee()), g.snap(a.Height/2), g.snap(a.Crown())
 	g.climb = min(g.snap(a.Climb(g.stride)), g.crown)
@@ -75,11 +82,22 @@ func (g *gait) forget(tick int) {
 	}
 }
 
+// headingOf returns the heading that is nearest to a direction.
+func headingOf(way spatial.Vec3F) (heading uint8) {
+	best := float32(0)
+	for i, dir := range compass {
+		if along := dir.Dot(way); along > best {
+			best, heading = along, uint8(i)
+		}
+	}
+	return heading
+}
+
 // nearest returns the nearest multiple of unit, and never a negative zero.
 func nearest(x, unit float32) float32 {
 	return float32(float32(math.Floor(float64(x/unit)+0.5)) * unit)
 }
 
-func raise(p spatial.Vec3F, by float32) spatial.Vec3F { return spatial.Vec3F{p[0], p[1] + by, p[2]} }
+func raise(p spatial.Vec3F, by float32) spatial.Vec3F { return spatial.Vec3F{p[0], p[1] + float32(by), p[2]} }
 
 func abs(x float32) float32 { return max(x, -x) }

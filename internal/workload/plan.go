@@ -75,10 +75,13 @@ func (p *plan) level(g *gait) bool {
 	return abs(p.to[1]-p.from[1]) <= g.Height/128
 }
 
+// turnBetween returns the shorter turn from one heading to another.
+func turnBetween(from, to uint8) int8 { return int8((to-from+headings/2)%headings) - headings/2 }
+
 // planNext starts the search for the leg after the one that has just been taken.
 func (w *walker) planNext(g *gait) {
 	p := &w.plan
-	if turn := int8((p.heading-p.course)<<2) >> 2; turn != 0 {
+	if turn := turnBetween(p.course, p.heading); turn != 0 {
 		p.side = min(max(turn, -1), 1)
 	}
 	level, straight := p.level(g), p.tries == 0
@@ -98,6 +101,11 @@ func (w *walker) planNext(g *gait) {
 func (w *walker) wander(g *gait) {
 	p := &w.plan
 	bend := 4 + w.random.Below(7)
+	if at := p.from; at[0] < g.home.Min[0] || at[0] > g.home.Max[0] || at[2] < g.home.Min[2] || at[2] > g.home.Max[2] {
+		off := turnBetween(p.course, headingOf(g.home.Center().Sub(at)))
+		p.course = (p.course + uint8(min(max(off, -12), 12))) % headings
+		return
+	}
 	if w.random.Below(2) == 0 {
 		bend = -bend
 	}
@@ -117,12 +125,7 @@ func (w *walker) wander(g *gait) {
 // turnBack starts again from where the walker stands, after a move that it could not make.
 func (w *walker) turnBack(g *gait) {
 	p := &w.plan
-	best := float32(0)
-	for heading, dir := range compass {
-		if along := dir.Dot(w.velocity); along > best {
-			best, p.course = along, uint8(heading)
-		}
-	}
+	p.course = headingOf(w.velocity)
 	p.from, p.room, p.clear, p.tries = w.feet, w.room, 0, int32(sharp+w.random.Below(len(swerves)-sharp))
 	w.propose(g)
 }

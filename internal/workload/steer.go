@@ -62,8 +62,8 @@ type pilot struct {
 	asked int           // the index of its first event in the last frame
 }
 
-// eventsPerSlide are a Floor and three Rays.
-const eventsPerSlide = 4
+// eventsPerSlide are a Floor, three Rays ahead and one overhead.
+const eventsPerSlide = 5
 
 func (p *probe) obey(g *gait, answers *Answers) {
 	u := &p.pilot
@@ -106,9 +106,10 @@ func (u *pilot) ask(g *gait, f *Frame) {
 			dir = u.step.Unit()
 		}
 		f.Add(Event{Op: Floor, ID: Probe, A: raise(u.feet.Add(move), g.crown)})
-		f.Add(Event{Op: Ray, ID: Probe, A: raise(u.feet, g.knee), B: dir, R: length + g.Radius/8})
+		f.Add(Event{Op: Ray, ID: Probe, A: raise(u.feet, g.knee), B: dir, R: length + float32(g.Radius/8)})
 		f.Add(Event{Op: Ray, ID: Probe, A: raise(u.feet, g.waist), B: dir, R: length + g.Radius})
-		f.Add(Event{Op: Ray, ID: Probe, A: raise(u.feet, g.crown), B: dir, R: length + g.Radius/2})
+		f.Add(Event{Op: Ray, ID: Probe, A: raise(u.feet, g.crown), B: dir, R: length + float32(g.Radius/2)})
+		f.Add(Event{Op: Ray, ID: Probe, A: raise(u.feet.Add(move), g.crown), B: spatial.Vec3F{0, 1, 0}, R: g.knee})
 	}
 }
 
@@ -122,6 +123,9 @@ func (u *pilot) try(g *gait, move spatial.Vec3F, answers []Answer) bool {
 	rise, run, steep := y-u.feet[1], move.Len(), float32(0)
 	if rise > float32(run*g.Grade*1.05)+g.quantum {
 		steep = u.steep + rise
+	}
+	if ceiling := &answers[4]; ceiling.Hit && ceiling.Value <= rise {
+		return false
 	}
 	if steep > g.knee || -rise > max(g.Drop, g.knee) {
 		return false
