@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -18,7 +19,12 @@ import (
 // ErrNoDisplay means that no window could be opened.
 var ErrNoDisplay = errors.New("no display to open a window on")
 
-const minWidth, minHeight = 1024, 640
+const (
+	minWidth, minHeight = 1024, 640
+
+	// patience is how long a tick waits for a frame before it reads input again.
+	patience = 40 * time.Millisecond
+)
 
 // windowOptions describes the window. Sizes are logical pixels.
 type windowOptions struct {
@@ -42,14 +48,14 @@ func runWindow(frame func(ui.Input) ui.Frame, opts windowOptions) error {
 	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 
-	w := &window{inputs: newInputQueue(), title: opts.Title}
+	w := &window{inputs: newInputQueue(), drawn: make(chan struct{}, 1), title: opts.Title}
 	var frames sync.WaitGroup
 	frames.Go(func() { w.produce(frame) })
 	err := ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Plumbline", X11InstanceName: "plumbline"})
 	w.inputs.close()
 	frames.Wait()
-	if w.size == (ui.Point{}) {
-		return errors.Join(ErrNoDisplay, err)
+	if err != nil && w.size == (ui.Point{}) {
+		return fmt.Errorf("%w: %w", ErrNoDisplay, err)
 	}
 	if opts.Closed != nil {
 		opts.Closed(int(w.size.X), int(w.size.Y))
@@ -72,6 +78,7 @@ func firstSize(opts windowOptions) (width, height int) {
 // window is the ebiten.Game. It reads input and shows the painter's picture.
 type window struct {
 	inputs  *inputQueue
+	drawn   chan struct{} // holds a token when a frame has ended since the last tick
 	sampler sampler
 	size    ui.Point
 	scale   float32
@@ -103,6 +110,10 @@ func (w *window) produce(frame func(ui.Input) ui.Frame) {
 		}
 		w.cursor, w.asked = f.Cursor, f.Requests
 		w.mu.Unlock()
+		select {
+		case w.drawn <- struct{}{}:
+		default:
+		}
 		if f.Screenshot != nil {
 			picture := *w.painter.Picture()
 			picture.Pix = slices.Clone(picture.Pix)
@@ -126,6 +137,12 @@ var cursors = [...]ebiten.CursorShapeType{
 
 func (w *window) Update() error {
 	w.inputs.push(w.sampler.sample(w.size, w.scale))
+	// Waiting shows a quick frame in the tick that asked for it, and keeps software GL
+	// from presenting the old picture again while a slow one needs the cores.
+	select {
+	case <-w.drawn:
+	case <-time.After(patience):
+	}
 	w.mu.Lock()
 	cursor, asked := w.cursor, w.asked
 	w.mu.Unlock()

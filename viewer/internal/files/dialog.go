@@ -138,7 +138,7 @@ func (d *Dialog) body(c *ui.Context, r ui.Rect) {
 }
 
 func (d *Dialog) recentFiles(c *ui.Context) {
-	c.At(c.Next(0, ui.RowHeight)).Heading("RECENT")
+	c.Heading("RECENT")
 	got := c.List("recent", ui.List{Count: len(d.recent), Item: func(i int) ui.Item {
 		return ui.Item{Cells: []string{filepath.Base(d.recent[i])}, Icon: ui.IconClock, Tip: d.recent[i]}
 	}})

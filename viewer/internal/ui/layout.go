@@ -147,7 +147,8 @@ func (c *Context) Section(title string, open bool, body func()) {
 	m, resp := c.memory(id), c.control(id, r)
 	m.toggled = m.toggled != resp.fired()
 	open = open != m.toggled
-	c.Fill(r.Inset(-gap, 0), radius, pick(resp.Hovered, Border, raised))
+	c.Fill(r, radius, pick(resp.Hovered, Border, raised))
+	r.CutLeft(2)
 	c.DrawIcon(r.CutLeft(16), pick(open, IconChevronDown, IconChevronRight), Dim)
 	c.Text(r.Inset(gap, 0), text, Style{Font: Bold, Size: 12})
 	if open {

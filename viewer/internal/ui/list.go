@@ -36,7 +36,7 @@ type List struct {
 	Item     func(i int) Item
 	Columns  []Column // nil means one; titles make a header
 	Height   float32  // the most that it takes; 0 means all that is left of the layout
-	Selected *int     // -1 for none; a row selected from outside is scrolled into view; may be nil
+	Selected *int     // -1 for none; a row selected from outside is scrolled into view; nil means no selection and no keys
 	Sort     *Sort    // makes the headers clickable
 	Tree     bool     // leaves room for the branches' arrows
 	Empty    string   // shown when Count is 0
@@ -62,6 +62,7 @@ func (c *Context) List(name string, l List) Picked {
 	if l.Columns == nil {
 		l.Columns = []Column{{}}
 	}
+	keyboard := l.Selected != nil && (c.focus == id || l.Focus)
 	if l.Selected == nil {
 		l.Selected = new(-1)
 	}
@@ -72,7 +73,7 @@ func (c *Context) List(name string, l List) Picked {
 	if head > 0 {
 		out.Sorted = c.header(id, l, Rect{r.X, r.CutTop(head).Y, width, head})
 	}
-	if (c.focus == id || l.Focus) && !c.KeyboardTaken() && !c.disabled && l.Count > 0 {
+	if keyboard && !c.KeyboardTaken() && !c.disabled && l.Count > 0 {
 		c.now.browsing = true
 		c.browse(l, int(r.H/RowHeight), &out)
 	}
@@ -149,6 +150,9 @@ func (c *Context) header(id widgetID, l List, r Rect) (sorted bool) {
 			}
 			st.Color = pick(resp.Hovered || l.Sort.Column == i, Ink, Dim)
 			if l.Sort.Column == i {
+				if st.Align == AlignLeft {
+					cell.W = min(cell.W, TextWidth(l.Columns[i].Title, st)+18)
+				}
 				c.DrawIcon(cell.CutRight(14), pick(l.Sort.Descending, IconChevronDown, IconChevronUp), Dim)
 			}
 		}

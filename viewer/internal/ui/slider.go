@@ -95,8 +95,8 @@ func (r Range) at(t float64) float64 {
 
 // decimals gives three significant digits: of the value on a log scale, else of the span.
 func (r Range) decimals(v float64) int {
-	size := math.Abs(pick(r.Steps == Linear, r.Max-r.Min, v))
-	if r.Steps == Integer || r.Steps == LogInteger || r.Steps == PowerOfTwo && v >= 1 {
+	size := math.Abs(pick(r.Steps == Linear && r.Max > r.Min, r.Max-r.Min, v))
+	if r.Steps == Integer || r.Steps == LogInteger || r.Steps == PowerOfTwo && v >= 1 || size == 0 {
 		return 0
 	}
 	return int(clamp(2-math.Floor(math.Log10(size)), 0, 9))

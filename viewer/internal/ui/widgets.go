@@ -17,7 +17,14 @@ func (c *Context) Label(text string, st Style) {
 }
 
 // Heading shows a small, dim title for the widgets after it.
-func (c *Context) Heading(text string) { c.Label(text, Style{Font: Bold, Size: 11, Color: Dim}) }
+func (c *Context) Heading(text string) {
+	st := Style{Font: Bold, Size: 11, Color: Dim}
+	r := c.Next(TextWidth(text, st)+0.5, RowHeight)
+	if !c.flow.across {
+		r.CutTop(gap)
+	}
+	c.Text(r, text, st)
+}
 
 // Paragraph shows text wrapped to the layout's width.
 func (c *Context) Paragraph(text string, st Style) {

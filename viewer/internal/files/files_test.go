@@ -1,0 +1,154 @@
+package files
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"plumbline/viewer/internal/ui"
+	"plumbline/viewer/internal/ui/uitest"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(text), 0o644))
+	return path
+}
+
+func TestDialog(t *testing.T) {
+	dir := t.TempDir()
+	big, small := write(t, dir, "Big.GLB", "12345"), write(t, dir, "small.gltf", "1")
+	inner := write(t, dir, "maps/crème brûlée.glb", "")
+	write(t, dir, "notes.txt", "")
+	write(t, dir, ".hidden.glb", "")
+
+	dialog, chosen := Dialog{Extensions: []string{".glb", ".gltf"}}, ""
+	d := uitest.Widgets(t, func(c *ui.Context) {
+		if path, ok := dialog.Draw(c); ok {
+			chosen = path
+		}
+	})
+	d.In.Size = ui.Point{X: 1024, Y: 640}
+	settle := func() { d.Until(func() bool { return dialog.pending == nil }); d.Step(2); d.Check() }
+	enter := func(text string) { d.Chord(ui.Ctrl, "L"); d.Type(text); d.Press(ui.KeyEnter); settle() }
+	shows := func(text string) {
+		if !d.Has(text) || d.Has("notes.txt") && text == "Big" || d.Has("hidden") {
+			t.Errorf("looking for %q, the dialog shows %q", text, d.Texts())
+		}
+	}
+	for i, tc := range []struct {
+		want string
+		play func()
+	}{
+		{big, func() { shows("Big"); d.DoubleClick("Big.GLB") }},
+		{small, func() { d.Click("small.gltf"); d.Click("Open") }},
+		{small, func() { d.Type("s"); d.Press(ui.KeyEnter) }},
+		{inner, func() { d.Press(ui.KeyDown, ui.KeyEnter); settle(); d.Press(ui.KeyDown, ui.KeyEnter) }},
+		{big, func() { enter("maps"); d.Press(ui.KeyBackspace); settle(); d.Press(ui.KeyDown, ui.KeyEnter) }},
+		{small, func() { enter("maps"); d.Click("Parent folder"); settle(); d.Press(ui.KeyEnd, ui.KeyEnter) }},
+		{inner, func() { enter(` "` + inner + `" `) }},
+		{inner, func() { enter("file://" + filepath.ToSlash(dir) + "/maps/crème%20brûlée.glb") }},
+		{inner, func() { d.Click("brûlée") }},
+		{"", func() { d.Click("gone.glb"); settle(); shows("gone.glb does not exist"); d.Click("Cancel") }},
+		{"", func() { enter("notes.txt"); shows("choose a .glb or .gltf file"); d.Press(ui.KeyEscape) }},
+		{big, func() { d.Click("Size"); d.Press(ui.KeyEnd, ui.KeyEnter) }},
+	} {
+		chosen = ""
+		dialog.Show(dir, []string{inner, filepath.Join(dir, "gone.glb")})
+		settle()
+		tc.play()
+		settle()
+		if chosen != tc.want || dialog.Visible() {
+			t.Errorf("script %d chose %q, want %q; still open: %v", i, chosen, tc.want, dialog.Visible())
+		}
+	}
+}
+
+func TestPrefs(t *testing.T) {
+	dir := t.TempDir()
+	path, saved := filepath.Join(dir, "new", "window.json"), Prefs{Width: 1200, Height: 700}
+	if got := LoadPrefs(path); !reflect.DeepEqual(got, Prefs{}) {
+		t.Errorf("a missing file gave %v", got)
+	}
+	for i := range 20 {
+		saved.Remember(fmt.Sprint(min(i, 17), ".glb"))
+	}
+	must(t, saved.Save(path))
+	got := LoadPrefs(path)
+	if !reflect.DeepEqual(got, saved) || len(got.Recent) != maxRecent || got.Recent[1] != absolute("16.glb") {
+		t.Errorf("loaded %v, saved %v", got, saved)
+	}
+	for text, width := range map[string]int{
+		"": 0, `{"width":12`: 0, "[1]": 0, `{"width":-5,"height":700}`: 0, `{"width":99999,"height":700}`: 0,
+		"\ufeff" + `{"width":1100,"height":700,"recent":[7,""]}`: 1100,
+	} {
+		if got := LoadPrefs(write(t, dir, "damaged.json", text)); got.Width != width || len(got.Recent) > 0 {
+			t.Errorf("%q gave %v", text, got)
+		}
+	}
+}
+
+func TestWatcher(t *testing.T) {
+	dir := t.TempDir()
+	level, rules := write(t, dir, "level.glb", "1"), filepath.Join(dir, "level.toml")
+	marker := write(t, dir, "marker", "")
+	w, err := NewWatcher(time.Hour)
+	must(t, err)
+	defer func() { must(t, w.Close()) }()
+	must(t, w.Watch(level, rules, marker))
+
+	// Events come in order, so once the marker's has come, all before it have.
+	expect := func(want ...string) {
+		t.Helper()
+		must(t, os.Rename(write(t, dir, "marker.new", ""), marker))
+		var got []string
+		for start := time.Now(); !slices.Contains(got, marker) && time.Since(start) < 10*time.Second; time.Sleep(time.Millisecond) {
+			if early := w.Poll(); early != nil {
+				t.Fatalf("%q reported before the files were quiet", early)
+			}
+			got = append(got, w.poll(time.Now().Add(2*time.Hour))...)
+		}
+		if got = slices.Compact(got); !slices.Equal(got, append(want, marker)) {
+			t.Errorf("changed: %q, want %q and the marker", got, want)
+		}
+	}
+	for range 2 {
+		must(t, os.Rename(write(t, dir, "level.tmp", "2"), level))
+		expect(level)
+	}
+	write(t, dir, "level.toml", "new")
+	write(t, dir, "other.glb", "")
+	expect(rules)
+	if err := w.Watch(marker, filepath.Join(dir, "absent", "x.glb")); err == nil {
+		t.Error("a missing folder was watched")
+	}
+	write(t, dir, "level.glb", "3")
+	expect()
+
+	if link := filepath.Join(t.TempDir(), "link.glb"); os.Symlink(level, link) == nil {
+		must(t, w.Watch(link, marker))
+		must(t, os.Remove(level))
+		for start := time.Now(); !slices.Equal(w.poll(time.Now().Add(2*time.Hour)), []string{link}); time.Sleep(time.Millisecond) {
+			if time.Since(start) > 10*time.Second {
+				t.Fatal("a change to a link's target went unnoticed")
+			}
+		}
+	}
+}
