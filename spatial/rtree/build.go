@@ -35,15 +35,15 @@ func Build[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], categor
 	if len(items) == 0 {
 		return t, nil
 	}
-	height, nodes := uint8(0), 1
-	for n := len(items); n > Width; height++ {
+	nodes := 1
+	for n := len(items); n > Width; nodes += n {
 		n = (n + Width - 1) / Width
-		nodes += n
 	}
 	var v V
 	t.nodes, t.rows = make([]node, 0, nodes), make([]row[T], 0, nodes*2*len(v))
 	p := packer[T, V]{tree: t, categories: categories, buckets: make([]uint16, len(items))}
-	t.root = p.pack(items, make([]item[T, V], len(items)), height)
+	p.tile(items, make([]item[T, V], len(items)))
+	t.stack()
 	return t, nil
 }
 
@@ -52,8 +52,8 @@ type item[T spatial.Float, V spatial.Vec[T]] struct {
 	id  int32
 }
 
-// packer builds from the top down: it tiles a node's items into runs that each fill one child, so that siblings'
-// centres never interleave and every node but the last at its depth is full.
+// packer sorts, tiles and recurses. Each slab holds a power of two of items, but for the very last. So a run of Width
+// leaves is a tile too, as is a run of Width such runs, and every node but the last at its depth is full.
 type packer[T spatial.Float, V spatial.Vec[T]] struct {
 	tree       *Tree[T, V]
 	categories []uint32
@@ -61,41 +61,49 @@ type packer[T spatial.Float, V spatial.Vec[T]] struct {
 	counts     [maxBuckets]int32
 }
 
-// pack makes a node of the items. Spare is as long as items, and both are overwritten.
-func (p *packer[T, V]) pack(items, spare []item[T, V], height uint8) int32 {
-	id := p.tree.newNode(height)
-	if height > 0 {
-		p.tile(id, items, spare, height-1)
-		return id
-	}
-	for i := range items {
-		it, mask := &items[i], All
-		if p.categories != nil {
-			mask = p.categories[it.id]
-		}
-		p.tree.put(id, it.id, &it.box, mask)
-	}
-	return id
-}
-
-// tile cuts the items into slabs, and those again, until each is one child of the given height.
-func (p *packer[T, V]) tile(parent int32, items, spare []item[T, V], height uint8) {
-	full := Width
-	for range height {
-		full *= Width
-	}
-	if len(items) <= full {
-		child := p.pack(items, spare, height)
-		bounds := p.tree.bounds(child)
-		p.tree.put(parent, child, &bounds, p.tree.nodes[child].union)
+// tile cuts the items into slabs, and those again, until each is a leaf. Spare is as long as items, and both are overwritten.
+func (p *packer[T, V]) tile(items, spare []item[T, V]) {
+	if len(items) <= Width {
+		p.leaf(items)
 		return
 	}
-	children := (len(items) + full - 1) / full
-	c := chooseCut(items, children)
-	step := (children + c.slabs - 1) / c.slabs * full
-	p.distribute(spare, items, c, step)
-	for at := 0; at < len(items); at += step {
-		end := min(at+step, len(items))
-		p.tile(parent, spare[at:end], items[:end-at], height)
+	c := chooseCut(items)
+	p.distribute(spare, items, c)
+	for at := 0; at < len(items); at += c.step {
+		end := min(at+c.step, len(items))
+		p.tile(spare[at:end], items[:end-at])
 	}
+}
+
+func (p *packer[T, V]) leaf(items []item[T, V]) {
+	id := p.tree.newNode(0)
+	n, rows := &p.tree.nodes[id], p.tree.rowsOf(id)
+	n.count = uint8(len(items))
+	for i := range items {
+		it := &items[i]
+		n.ref[i], n.mask[i] = it.id, All
+		if p.categories != nil {
+			n.mask[i] = p.categories[it.id]
+		}
+		put(rows, i, &it.box)
+	}
+	p.tree.summarize(id)
+}
+
+// stack gives each run of Width leaves a parent, and so on up to a root.
+func (t *Tree[T, V]) stack() {
+	next := int32(0)
+	for height := uint8(1); int(next) < len(t.nodes)-1; height++ {
+		for end := int32(len(t.nodes)); next < end; {
+			id := t.newNode(height)
+			for n := &t.nodes[id]; n.count < Width && next < end; next++ {
+				bounds, child := t.bounds(next), &t.nodes[next]
+				put(t.rowsOf(id), int(n.count), &bounds)
+				n.ref[n.count], n.mask[n.count], child.parent = next, child.union, id
+				n.count++
+			}
+			t.summarize(id)
+		}
+	}
+	t.root = next
 }

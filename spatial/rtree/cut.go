@@ -10,66 +10,82 @@ import (
 
 const (
 	maxBuckets = 2048
-	maxSample  = 16
-	maxSlabs   = 4
+	maxSlabs   = 16
+	sampleSize = 16
 )
 
 // cut is a way to order items and divide them into slabs.
 type cut[T spatial.Float] struct {
 	axis   int
-	lo, hi T // where most keys lie
-	slabs  int
+	lo, hi T   // where most keys lie
+	step   int // the items in a slab
 }
 
+// key orders items by their centres.
 func (it *item[T, V]) key(axis int) T { return it.box.Min[axis] + it.box.Max[axis] }
 
-// chooseCut picks, from a sample, the axis along which the items are most spread out.
-func chooseCut[T spatial.Float, V spatial.Vec[T]](items []item[T, V], children int) cut[T] {
+// chooseCut cuts across the axis on which a sample is most spread out, into as many slabs as keeps the nodes squarish.
+func chooseCut[T spatial.Float, V spatial.Vec[T]](items []item[T, V]) cut[T] {
 	var best cut[T]
 	var v V
 	var second T
-	stride := len(items)/maxSample | 1
+	stride := len(items)/sampleSize | 1
 	for a := range len(v) {
-		c := cut[T]{axis: a, lo: items[0].key(a), hi: items[0].key(a)}
+		lo := items[0].key(a)
+		hi := lo
 		for i := stride; i < len(items); i += stride {
 			k := items[i].key(a)
-			c.lo, c.hi = min(c.lo, k), max(c.hi, k)
+			lo, hi = min(lo, k), max(hi, k)
 		}
-		if a == 0 || c.hi-c.lo > best.hi-best.lo {
+		c := cut[T]{axis: a, lo: lo, hi: hi}
+		if a == 0 || hi-lo > best.hi-best.lo {
 			best, c = c, best
 		}
 		second = max(second, c.hi-c.lo)
 	}
-	best.slabs = 2
+
+	child := Width
+	for child <= (len(items)-1)/Width {
+		child *= Width
+	}
+	children := (len(items)-1)/child + 1
+	best.step = child << bits.Len(uint(children-1)) / 2
 	if children > 8 || children > 2 && best.hi-best.lo > 2*second {
-		best.slabs = maxSlabs
+		best.step /= 2
+	}
+	// A cut that makes square children may as well make each child's first cut too, which saves a third of the passes.
+	// In three dimensions, looking again gives better nodes.
+	if len(v) == 2 && best.step == child && child > Width && best.hi-best.lo > T(children)*0.75*second {
+		best.step /= 4
 	}
 	return best
 }
 
-// distribute copies from into to, so that no key is above any in a later run of step items. One pass of a radix
-// sort does nearly all of it; only the buckets that straddle the end of a run need more.
-func (p *packer[T, V]) distribute(to, from []item[T, V], c cut[T], step int) {
+// distribute copies from into to, so that no key is above any in a later slab. One pass of a radix
+// sort does nearly all of it; only the buckets that straddle the end of a slab need more.
+func (p *packer[T, V]) distribute(to, from []item[T, V], c cut[T]) {
 	counts, buckets := p.counts[:min(len(from)/2, maxBuckets)], p.buckets[:len(from)]
 	clear(counts)
 	last := T(len(counts) - 1)
 	scale := last / (c.hi - c.lo)
+	axis, lo := c.axis, c.lo
 	for i := range from {
-		b := bucket((from[i].key(c.axis)-c.lo)*scale, last)
+		b := bucket((from[i].key(axis)-lo)*scale, last)
 		buckets[i] = b
 		p.counts[b%maxBuckets]++
 	}
 
 	// Buckets between two cuts need no order, so they share a group; writing to few places at once is much faster.
 	var starts [2 * maxSlabs]int32
-	group, at, end := 0, int32(0), int32(step)
+	group, at, end := 0, 0, c.step
 	for b, count := range counts {
 		counts[b] = int32(group)
-		if at+count >= end && int(end) < len(from) {
-			counts[b], starts[group+1], starts[group+2] = int32(group+1), at, at+count
-			group, end = group+2, ((at+count)/int32(step)+1)*int32(step)
+		after := at + int(count)
+		if after >= end && end < len(from) {
+			counts[b], starts[group+1], starts[group+2] = int32(group+1), int32(at), int32(after)
+			group, end = group+2, after&-c.step+c.step
 		}
-		at += count
+		at = after
 	}
 	next := starts
 	for i, b := range buckets {
@@ -79,7 +95,7 @@ func (p *packer[T, V]) distribute(to, from []item[T, V], c cut[T], step int) {
 	}
 	for g := 1; g < group; g += 2 {
 		begin, end := int(starts[g]), int(starts[g+1])
-		for at := (begin/step + 1) * step; at < end; at += step {
+		for at := begin&-c.step + c.step; at < end; at += c.step {
 			divide(to[begin:end], at-begin, c.axis)
 			begin = at
 		}

@@ -93,9 +93,9 @@ func farthest[T spatial.Float](rows []row[T], p *[3]float64, slot int) (square f
 	return square
 }
 
-// above returns the slots whose corner farthest along the plane's normal is inside it; or, with back set to 1,
+// abovePlain returns the slots whose corner farthest along the plane's normal is inside it; or, with back set to 1,
 // whose opposite corner is. The arithmetic is that of [spatial.Frustum.Touches].
-func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
+func abovePlain[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
 	var height row[float64]
 	for a := range len(rows) / 2 {
 		n := float64(p.Normal[worldAxis(a, len(rows)/2)])

@@ -44,6 +44,13 @@ func gaps[T spatial.Float](rows []row[T], p *[3]float64, limit float64, squares 
 	return gapsPlain(rows, p, limit, squares)
 }
 
+func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
+	if vectored[T]() {
+		return aboveAVX(unsafe.Pointer(&rows[0]), len(rows), &p.Normal, p.Offset, back)
+	}
+	return abovePlain(rows, p, back)
+}
+
 func hasAVX() bool
 
 // compareAVX holds every second row from low to at most the even limits, and from high to at least the odd ones.
@@ -56,3 +63,6 @@ func crossingAVX(rows unsafe.Pointer, count int, ray, enter unsafe.Pointer, reac
 
 //go:noescape
 func gapsAVX(rows unsafe.Pointer, count int, p *[3]float64, limit float64, squares *row[float64]) slots
+
+//go:noescape
+func aboveAVX(rows unsafe.Pointer, count int, normal *spatial.Vec3F, offset float32, back slots) slots

@@ -154,3 +154,59 @@ axis:
 	VZEROUPPER
 	MOVL         AX, ret+40(FP)
 	RET
+
+// RISE adds one axis's share to the heights of four slots.
+#define RISE(offset, sum) \
+	VCVTPS2PD offset(SI)(AX*1), Y6 \
+	VMULPD    Y4, Y6, Y6           \
+	VADDPD    Y6, sum, sum
+
+// OVER shifts the bits of four heights into AX.
+#define OVER(sum) \
+	VCMPPD    AT_LEAST, Y4, sum, sum \
+	VMOVMSKPD sum, BX                \
+	SHLL      $4, AX                 \
+	ORL       BX, AX
+
+// func aboveAVX(rows unsafe.Pointer, count int, normal *spatial.Vec3F, offset float32, back slots) slots
+TEXT ·aboveAVX(SB), NOSPLIT, $0-36
+	MOVQ   rows+0(FP), SI
+	MOVQ   count+8(FP), CX
+	MOVQ   normal+16(FP), DX
+	MOVL   back+28(FP), DI
+	MOVQ   $16, R8 // bytes from one of the normal's axes to the next: 4 with six rows, and 8, past Y, with four
+	SUBQ   CX, R8
+	SUBQ   CX, R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y5, Y5, Y5
+
+axis:
+	VBROADCASTSS (DX), X4
+	XORL         AX, AX
+	VUCOMISS     X5, X4
+	SETCC        AX
+	XORL         DI, AX
+	SHLL         $6, AX
+	VCVTPS2PD    X4, Y4
+	RISE(0, Y0)
+	RISE(16, Y1)
+	RISE(32, Y2)
+	RISE(48, Y3)
+	ADDQ         $128, SI
+	ADDQ         R8, DX
+	SUBQ         $2, CX
+	JNZ          axis
+	VBROADCASTSS offset+24(FP), X4
+	VCVTPS2PD    X4, Y4
+	VSUBPD       Y4, Y5, Y4
+	XORL         AX, AX
+	OVER(Y3)
+	OVER(Y2)
+	OVER(Y1)
+	OVER(Y0)
+	VZEROUPPER
+	MOVL         AX, ret+32(FP)
+	RET

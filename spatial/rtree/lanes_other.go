@@ -15,3 +15,7 @@ func crossing[T spatial.Float](rows []row[T], ray *[3]slab[T], reach T, enter *r
 func gaps[T spatial.Float](rows []row[T], p *[3]float64, limit float64, squares *row[float64]) slots {
 	return gapsPlain(rows, p, limit, squares)
 }
+
+func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
+	return abovePlain(rows, p, back)
+}

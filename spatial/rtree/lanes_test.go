@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"plumbline/spatial"
 )
 
 // Costs must be equal on every machine, so the vector code may not even differ where it would be harmless.
@@ -30,6 +32,10 @@ func TestVectorCodeEqualsPlainCode(t *testing.T) {
 		var squares, plainSquares row[float64]
 		if gaps(rows, &p, limit, &squares) != gapsPlain(rows, &p, limit, &plainSquares) || squares != plainSquares {
 			t.Fatalf("the distances differ on %v from %v", rows, p)
+		}
+		plane := spatial.Plane{Normal: spatial.Vec3F(l[:3]), Offset: l[3]}
+		if back := slots(round / 2 % 2); above(rows, &plane, back) != abovePlain(rows, &plane, back) {
+			t.Fatalf("the plane tests differ on %v against %v", rows, plane)
 		}
 		var c cast[float32, [3]float32]
 		c.aim((*[3]float32)(l[:3]), (*[3]float32)(l[3:]))

@@ -110,30 +110,32 @@ func (t *Tree[T, V]) bounds(id int32) (b spatial.Box[T, V]) {
 // newNode adds a node with no entries and no parent.
 func (t *Tree[T, V]) newNode(height uint8) int32 {
 	var v V
-	t.nodes = append(t.nodes, node{height: height, parent: -1, common: All})
+	t.nodes = append(t.nodes, node{height: height, parent: -1})
 	t.rows = append(t.rows, make([]row[T], 2*len(v))...)
 	return int32(len(t.nodes) - 1)
 }
 
-// put fills the next slot of a node.
-func (t *Tree[T, V]) put(id, ref int32, b *spatial.Box[T, V], mask uint32) {
-	n, rows := &t.nodes[id], t.rowsOf(id)
-	slot := n.count % Width
-	for a := range len(b.Min) {
-		rows[2*a][slot], rows[2*a+1][slot] = b.Min[a], b.Max[a]
+// put writes the bounds of one slot.
+func put[T spatial.Float, V spatial.Vec[T]](rows []row[T], slot int, b *spatial.Box[T, V]) {
+	rows[0][slot], rows[1][slot], rows[2][slot], rows[3][slot] = b.Min[0], b.Max[0], b.Min[1], b.Max[1]
+	if z := len(b.Min) - 1; z == 2 {
+		rows[4][slot], rows[5][slot] = b.Min[z], b.Max[z]
 	}
-	n.ref[slot], n.mask[slot] = ref, mask
-	n.count++
-	n.union |= mask
-	if n.height == 0 {
-		n.items++
-		n.common &= mask
-		return
+}
+
+// summarize sets a node's item count and categories from its entries.
+func (t *Tree[T, V]) summarize(id int32) {
+	n := &t.nodes[id]
+	items, union, common := int32(n.count), uint32(0), All
+	for _, mask := range n.mask[:n.count] {
+		union, common = union|mask, common&mask
 	}
-	child := &t.nodes[ref]
-	child.parent = id
-	n.items += child.items
-	n.common &= child.common
+	if n.height > 0 {
+		for _, child := range n.ref[:n.count] {
+			items, common = items+t.nodes[child].items-1, common&t.nodes[child].common
+		}
+	}
+	n.items, n.union, n.common = items, union, common
 }
 
 func finite[T spatial.Float, V spatial.Vec[T]](v V) bool {
