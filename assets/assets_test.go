@@ -151,3 +151,21 @@ func TestEachStoreyHasItsOwnLight(t *testing.T) {
 		}
 	}
 }
+
+func TestFlatLayoutSpansTheHallAndScansThePorch(t *testing.T) {
+	settings := load(t).Level.Rules.Column
+	settings.Layout = "flat"
+	g, err := load(t).WithColumns(settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	slab := cast(g, vec{1, 1, 3}, downward, far).Triangle
+	if !slices.Contains(g.Columns.Grid(g.Level.MeshOf(slab).Room).Spanning(), slab) {
+		t.Errorf("%s is not on the spanning list", nodeOf(g, slab))
+	}
+	for i, room := range g.Level.Rooms {
+		if binned := g.Columns.Grid(int32(i)).Binned(); binned == (room.Name == "Porch") {
+			t.Errorf("%s: binned is %v", room.Name, binned)
+		}
+	}
+}
