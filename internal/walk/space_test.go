@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"plumbline/internal/walk"
-	. "plumbline/internal/walk/walktest" //nolint:revive,staticcheck // shapes read as a drawing
+	. "plumbline/internal/walk/walktest" //nolint:revive // shapes read as a drawing
 	"plumbline/spatial"
 )
 

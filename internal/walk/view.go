@@ -11,7 +11,7 @@ import (
 
 // View is what the observer should look at first.
 type View struct {
-	Box    spatial.AABB3F // without a huge ground plane, sky domes and outliers; empty if the level is
+	Box    spatial.AABB3F // without a huge ground plane, sky domes, outliers and what is cut off; empty if the level is
 	HasCut bool           // most of the floor is hidden from above unless the level is cut
 	Cut    float32        // the height that shows the most floor, with walkers whole
 }
@@ -39,13 +39,16 @@ func (v *Survey) View() View {
 		}
 	}
 	slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.height, b.height), a.change-b.change) })
-	shown, most := 0, uncut*3/2
+	shown, most := 0, uncut*2 // a cut must be worth the loss of everything above it
 	for i := 1; i < len(edges); i++ {
 		low, high := edges[i-1].height, edges[i].height
 		if shown += edges[i-1].change; shown > most && high > low {
 			most = shown
 			view.HasCut, view.Cut = true, low+min((high-low)/4, s.Height/4)
 		}
+	}
+	if view.HasCut {
+		view.Box.Max[1] = max(view.Box.Min[1], min(view.Box.Max[1], view.Cut))
 	}
 	return view
 }

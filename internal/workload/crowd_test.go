@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"plumbline/internal/ground"
-	. "plumbline/internal/walk/walktest" //nolint:revive,staticcheck // shapes read as a drawing
+	. "plumbline/internal/walk/walktest" //nolint:revive // shapes read as a drawing
 	"plumbline/internal/workload"
 	"plumbline/internal/world"
 	"plumbline/loaders"

@@ -98,6 +98,8 @@ func nearest(x, unit float32) float32 {
 	return float32(float32(math.Floor(float64(x/unit)+0.5)) * unit)
 }
 
-func raise(p spatial.Vec3F, by float32) spatial.Vec3F { return spatial.Vec3F{p[0], p[1] + float32(by), p[2]} }
+func raise(p spatial.Vec3F, by float32) spatial.Vec3F {
+	return spatial.Vec3F{p[0], p[1] + float32(by), p[2]}
+}
 
 func abs(x float32) float32 { return max(x, -x) }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	. "plumbline/internal/walk/walktest" //nolint:revive,staticcheck // shapes read as a drawing
+	. "plumbline/internal/walk/walktest" //nolint:revive // shapes read as a drawing
 	"plumbline/internal/workload"
 	"plumbline/loaders"
 	"plumbline/spatial"
