@@ -9,7 +9,7 @@ import (
 )
 
 // Float32 nodes are tested eight slots at a time with AVX, which gives the plain functions' results bit for bit and
-// makes queries several times as fast. Unsafe is how generic code tells the precision and passes its pointers on,
+// makes queries up to three times as fast. Unsafe is how generic code tells the precision and passes its pointers on,
 // at no cost.
 
 var useAVX = hasAVX()

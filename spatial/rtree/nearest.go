@@ -14,7 +14,8 @@ type Neighbor struct {
 }
 
 func (a Neighbor) before(b Neighbor) bool {
-	return a.SquaredDistance < b.SquaredDistance || a.SquaredDistance == b.SquaredDistance && a.ID < b.ID
+	// Distances are never negative, so their bits order as they do, and a lower id can count as one step less.
+	return int64(math.Float64bits(a.SquaredDistance))-int64(bit(a.ID < b.ID)) < int64(math.Float64bits(b.SquaredDistance))
 }
 
 // Nearest fills out with the items whose bounds are nearest to p by [spatial.Box.SquaredDistance], nearest first.
@@ -51,9 +52,8 @@ const fewNeighbors = 48
 func (t *Tree[T, V]) nearest(q *nearest, id int32, measure func(int32) (float64, bool), trace *spatial.Trace) {
 	n := &t.nodes[id]
 	var squares row[float64]
-	reached := gaps(t.rowsOf(id), &q.point, q.limit, &squares)
 	matching := n.open(q.mask, &q.cost)
-	reached &= matching
+	reached := matching & gaps(t.rowsOf(id), &q.point, q.limit, &squares)
 	if trace != nil {
 		t.noteOpened(trace, id, matching, reached)
 	}

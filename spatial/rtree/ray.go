@@ -60,9 +60,8 @@ func (c *cast[T, V]) aim(from, dir *V) bool {
 func (t *Tree[T, V]) cast(c *cast[T, V], id int32, test func(int32) (T, bool), trace *spatial.Trace) {
 	n := &t.nodes[id]
 	var enter row[T]
-	reached := crossing(t.rowsOf(id), &c.ray, c.best.Distance, &enter)
 	matching := n.open(c.mask, &c.cost)
-	reached &= matching
+	reached := matching & crossing(t.rowsOf(id), &c.ray, c.best.Distance, &enter)
 	if trace != nil {
 		t.noteOpened(trace, id, matching, reached)
 	}
