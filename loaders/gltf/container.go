@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,7 +114,7 @@ func explainJSON(text []byte, err error) error {
 		return fmt.Sprintf("line %d, column %d of the JSON", 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n'))
 	}
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		if int(e.Offset) >= len(text) && strings.Contains(e.Error(), "unexpected end") {
+		if errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(&struct{}{}), io.ErrUnexpectedEOF) {
 			return fmt.Errorf("the file is %w (truncated) at %s; copy or %s", ErrIncomplete, place(e.Offset), exportAgain)
 		}
 		return fmt.Errorf("%s: %w; %s", place(e.Offset-1), err, exportAgain)

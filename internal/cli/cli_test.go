@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestScripts runs testdata/script. $TESTDATA is the repository's own testdata folder.
+func TestScripts(t *testing.T) {
+	testdata, err := filepath.Abs("../../testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("TESTDATA", testdata)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus},
+	})
+}
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"plumbline": func() { os.Exit(Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+	})
+}
+
+// wantStatus is the script command "status N PROGRAM ARGS...".
+func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
+	got := "0"
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		got = strings.TrimPrefix(err.Error(), "exit status ")
+	}
+	if got != args[0] {
+		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
+
+func TestEveryCommandHasExamples(t *testing.T) {
+	for _, c := range commands {
+		var out, errs strings.Builder
+		if status := Main([]string{"help", c.name}, nil, &out, &errs); status != 0 || !strings.Contains(out.String(), "Examples:") {
+			t.Errorf("help %s exits %d: %s%s", c.name, status, &out, &errs)
+		}
+	}
+}
+
+func TestFormatCount(t *testing.T) {
+	for _, want := range []string{"0", "-123", "-1,234", "171,574", "1,000,000"} {
+		if n, _ := strconv.Atoi(strings.ReplaceAll(want, ",", "")); formatCount(n) != want {
+			t.Errorf("got %s, want %s", formatCount(n), want)
+		}
+	}
+}

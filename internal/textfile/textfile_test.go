@@ -1,0 +1,35 @@
+package textfile
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestSavedForms(t *testing.T) {
+	const want = "aé\nb\n"
+	for _, saved := range []string{
+		want, "\ufeffaé\r\n\ufeffb\r\n", "aé\rb\r", "a\xe9\nb\n",
+		"\xff\xfea\x00\xe9\x00\r\x00\n\x00b\x00\n\x00", "a\x00\xe9\x00\n\x00b\x00\n\x00", "\xfe\xff\x00a\x00\xe9\x00\n\x00b\x00\n",
+	} {
+		streamed, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(saved))))
+		if whole := Clean([]byte(saved)); string(whole) != want || string(streamed) != want || err != nil {
+			t.Errorf("%q: got %q, %q, %v", saved, whole, streamed, err)
+		}
+	}
+}
+
+func TestPrintable(t *testing.T) {
+	if got, want := Printable("é塔\x1b[2J\n\u009b\u202e\xff"), `é塔\x1b[2J\x0a\u009b\u202e\xff`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestNearest(t *testing.T) {
+	for word, want := range map[string]string{"porbe": "probe", "INFO": "info", "radius": "agent.radius", "castle": ""} {
+		if got := Nearest(word, []string{"info", "probe", "agent.radius"}); got != want {
+			t.Errorf("%s: got %q, want %q", word, got, want)
+		}
+	}
+}
