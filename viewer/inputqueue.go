@@ -15,6 +15,7 @@ type inputQueue struct {
 	ready   sync.Cond
 	waiting []queued
 	down    [3]bool // as of the latest push
+	idle    bool
 	closed  bool
 }
 
@@ -30,7 +31,8 @@ func newInputQueue() *inputQueue {
 }
 
 // push spreads one tick over as many frames as its events need.
-func (q *inputQueue) push(s sample) {
+// It reports whether pop was waiting for it.
+func (q *inputQueue) push(s sample) (idle bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	still := s.Input
@@ -61,6 +63,8 @@ func (q *inputQueue) push(s sample) {
 	}
 	q.add(s.Input)
 	q.ready.Signal()
+	idle, q.idle = q.idle, false
+	return idle
 }
 
 func (q *inputQueue) add(in ui.Input) {
@@ -98,6 +102,7 @@ func (q *inputQueue) pop() (ui.Input, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for len(q.waiting) == 0 && !q.closed {
+		q.idle = true
 		q.ready.Wait()
 	}
 	if q.closed {

@@ -136,12 +136,19 @@ var cursors = [...]ebiten.CursorShapeType{
 }
 
 func (w *window) Update() error {
-	w.inputs.push(w.sampler.sample(w.size, w.scale))
-	// Waiting shows a quick frame in the tick that asked for it, and keeps software GL
-	// from presenting the old picture again while a slow one needs the cores.
+	// The next frame is drawn while this tick presents the last. If that is not done yet, waiting
+	// keeps software GL from presenting the old picture again while the frame needs the cores.
+	var ready bool
 	select {
 	case <-w.drawn:
-	case <-time.After(patience):
+		ready = true
+	default:
+	}
+	if idle := w.inputs.push(w.sampler.sample(w.size, w.scale)); !idle && !ready {
+		select {
+		case <-w.drawn:
+		case <-time.After(patience):
+		}
 	}
 	w.mu.Lock()
 	cursor, asked := w.cursor, w.asked
