@@ -178,6 +178,16 @@ func TestWalkersComeBackFromUnderALowCeiling(t *testing.T) {
 	}
 }
 
+func TestWalkersLeaveAPocketByAGapNarrowerThanTheyLike(t *testing.T) {
+	l := Level(Floor(0, 0, 12, 12, 0), Wall(0, 0, 1.6, 1.6, 3, 1.6), Wall(1.6, 0, 0, 1.6, 3, 0.6), Wall(1.6, 0, 1, 1.6, 3, 1.6))
+	l.Spawns = slices.Repeat([]loaders.Spawn{{Position: vec{0.8, 0, 0.8}}}, 9)
+	for id, track := range start(t, l, workload.Options{Entities: 8}).tracks(6000) {
+		if !slices.ContainsFunc(track, func(p vec) bool { return p[0] > 3 }) {
+			t.Errorf("walker %d never got out", id)
+		}
+	}
+}
+
 func TestWalkersStayNearATownOnAVastPlain(t *testing.T) {
 	shapes := []Shape{Floor(-1000, -1000, 1000, 1000, 0)}
 	for i := range 25 {

@@ -15,6 +15,9 @@ type plan struct {
 	side   int8          // which way it turns first: keeping to one side gets it out of corners
 	tries  int32
 
+	haunt  spatial.Vec3F // a place that it has stayed near
+	stayed int32         // for this many legs
+
 	stage    stage
 	asked    int32 // the index of the stage's first event in the last frame
 	heading  uint8
@@ -47,6 +50,7 @@ const (
 	wary      = 3
 	sharp     = 9  // the first try that is a sharp turn
 	sightline = 12 // how many strides a level ray reaches
+	patience  = 10 // the legs in one place after which it counts as cornered
 	toe       = 4  // the distance, in quanta, over which the floor's slope is measured
 )
 
@@ -90,10 +94,23 @@ func (w *walker) planNext(g *gait) {
 	if worn := g.wear(p.from); *worn < 255 {
 		*worn++
 	}
-	if level && straight && w.random.Below(4) == 0 { // it finishes a flight of stairs before it wanders
+	if p.stayed = min(p.stayed+1, patience); p.from.Sub(p.haunt).Len() > 3*g.stride {
+		p.haunt, p.stayed = p.from, 0
+	}
+	if !w.losesPatience() && level && straight && w.random.Below(4) == 0 { // it finishes a flight of stairs before it wanders
 		w.wander(g)
 	}
 	w.propose(g)
+}
+
+// losesPatience often treats a walker that has stayed in one place as cornered, and reports whether it has.
+// A pocket that it squeezed into takes a squeeze to leave.
+func (w *walker) losesPatience() bool {
+	if w.plan.stayed < patience || w.random.Below(3) == 0 {
+		return false
+	}
+	w.plan.tries = int32(len(swerves))
+	return true
 }
 
 // wander bends the course towards the floor that has been trodden least. Merely being chosen wears a patch, so
@@ -127,6 +144,7 @@ func (w *walker) turnBack(g *gait) {
 	p := &w.plan
 	p.course = headingOf(w.velocity)
 	p.from, p.room, p.clear, p.tries = w.feet, w.room, 0, int32(sharp+w.random.Below(len(swerves)-sharp))
+	w.losesPatience()
 	w.propose(g)
 }
 
