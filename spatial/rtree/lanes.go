@@ -9,31 +9,27 @@ import (
 // The functions here test all of a node's slots at once, with no branch that depends on an entry.
 // What they say of a slot that is not in use means nothing.
 
-// limits are a box, in the order of a node's rows.
+// limits are a box: its maximum and then its minimum on each axis, to face a node's rows.
 type limits[T spatial.Float] = [6]T
 
-// touchingPlain returns the slots whose minima are at most the even limits, and whose maxima are at least the odd.
+// touchingPlain returns the slots that share a point with a box.
 func touchingPlain[T spatial.Float](rows []row[T], l *limits[T]) slots {
+	return compare(rows, rows[1:], len(rows), l)
+}
+
+// withinPlain returns the slots that lie wholly in a box.
+func withinPlain[T spatial.Float](rows []row[T], l *limits[T]) slots {
+	return compare(rows[1:], rows, len(rows), l)
+}
+
+// compare holds every second row of low to at most the even limits, and of high to at least the odd ones.
+func compare[T spatial.Float](low, high []row[T], count int, l *limits[T]) slots {
 	s := slots(1<<Width - 1)
-	for r := 0; r+1 < len(rows) && s != 0; r += 2 {
-		lo, hi, atMost, atLeast := &rows[r], &rows[r+1], l[r], l[r+1]
+	for r := 0; r < count && s != 0; r += 2 {
+		lo, hi, atMost, atLeast := &low[r], &high[r], l[r], l[r+1]
 		var axis slots
 		for i := Width - 1; i >= 0; i-- {
 			axis = axis<<1 | bit(lo[i] <= atMost)&bit(hi[i] >= atLeast)
-		}
-		s &= axis
-	}
-	return s
-}
-
-// withinPlain returns the slots that lie wholly in the box that touchingPlain tests them against.
-func withinPlain[T spatial.Float](rows []row[T], l *limits[T]) slots {
-	s := slots(1<<Width - 1)
-	for r := 0; r+1 < len(rows) && s != 0; r += 2 {
-		lo, hi, atMost, atLeast := &rows[r], &rows[r+1], l[r], l[r+1]
-		var axis slots
-		for i := Width - 1; i >= 0; i-- {
-			axis = axis<<1 | bit(hi[i] <= atMost)&bit(lo[i] >= atLeast)
 		}
 		s &= axis
 	}

@@ -53,8 +53,6 @@ func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
 
 func hasAVX() bool
 
-// compareAVX holds every second row from low to at most the even limits, and from high to at least the odd ones.
-//
 //go:noescape
 func compareAVX(low, high unsafe.Pointer, count int, limits unsafe.Pointer) slots
 

@@ -31,7 +31,7 @@ type Tree[T spatial.Float, V spatial.Vec[T]] struct {
 	root  int32
 }
 
-// The trees by dimension and precision: F is float32 and D is float64.
+// Tree2F and its like are the trees by dimension and precision: F is float32 and D is float64.
 type (
 	Tree2F = Tree[float32, spatial.Vec2F]
 	Tree2D = Tree[float64, spatial.Vec2D]
