@@ -31,11 +31,14 @@ type Tree[T spatial.Float, V spatial.Vec[T]] struct {
 	root  int32
 }
 
-// Tree2F and its like are the trees by dimension and precision: F is float32 and D is float64.
 type (
+	// Tree2F is a tree in two dimensions, in float32.
 	Tree2F = Tree[float32, spatial.Vec2F]
+	// Tree2D is a tree in two dimensions, in float64.
 	Tree2D = Tree[float64, spatial.Vec2D]
+	// Tree3F is a tree in three dimensions, in float32.
 	Tree3F = Tree[float32, spatial.Vec3F]
+	// Tree3D is a tree in three dimensions, in float64.
 	Tree3D = Tree[float64, spatial.Vec3D]
 )
 
