@@ -35,11 +35,6 @@ var (
 	groupMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "’", "")
 )
 
-func looksNumeric(cell string) bool {
-	_, err := strconv.ParseFloat(cell, 64)
-	return err == nil || plain.MatchString(cell)
-}
-
 func (n *numbers) parse(cell string, separator rune) (float64, error) {
 	n.semicolons = n.semicolons || separator == ';'
 	text := strings.TrimSuffix(cell, "f") // as C and C# write a float

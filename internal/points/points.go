@@ -4,6 +4,7 @@ package points
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,13 +12,16 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"plumbline/internal/textfile"
 	"plumbline/spatial"
 )
 
 const (
-	maxLineBytes = 1 << 20
-	maxTitleRows = 30 // above the header or the first point
+	maxLineBytes   = 1 << 20
+	maxQuotedBytes = 1 << 14 // of a row with line breaks inside quotes
+	maxTitleRows   = 30      // above the header or the first point
 )
 
 // Parse reads one point, such as "1,2,3", "1 2 3", "1,5;2;3", "(1.0, 2.0, 3.0)" or "X=1 Y=2 Z=3".
@@ -32,19 +36,25 @@ func Parse(text string) (spatial.Vec3D, error) {
 
 // Read reads a points file. The name is for messages.
 func Read(name string, file io.Reader) ([]spatial.Vec3D, error) {
-	var r reader
+	r := reader{name: name}
 	lines := bufio.NewScanner(textfile.NewReader(file))
 	lines.Buffer(nil, maxLineBytes)
 	for lines.Scan() {
 		r.numbers.line++
 		if err := r.row(tidy(lines.Text())); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, r.numbers.line, err)
+			return nil, err
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
 		return nil, fmt.Errorf("%s:%d: the line passes the limit of %d bytes; put one point on each line", name, r.numbers.line+1, maxLineBytes)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if r.suspect != nil {
+		return nil, r.suspect
+	}
+	if r.unclosed != "" {
+		return nil, r.located(fmt.Errorf("the file ends inside the quotes of %.60q; close them", r.unclosed))
 	}
 	if line, err := r.numbers.doubt(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, line, err)
@@ -57,13 +67,16 @@ func Read(name string, file io.Reader) ([]spatial.Vec3D, error) {
 
 var lookalikes = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00a0", " ", "\u202f", " ", "\u200b", "", "\x1a", "")
 
-func tidy(line string) string { return lookalikes.Replace(line) }
+func tidy(line string) string { return lookalikes.Replace(width.Fold.String(line)) }
 
 type reader struct {
-	points  []spatial.Vec3D
-	numbers numbers
-	header  *header
-	titles  int
+	name     string
+	points   []spatial.Vec3D
+	numbers  numbers
+	header   *header
+	titles   int
+	suspect  error  // about a line that only a later header can excuse
+	unclosed string // the start of a row with a line break inside quotes
 }
 
 // header says where the coordinates are in each row.
@@ -74,43 +87,51 @@ type header struct {
 	terse     bool // it is names alone, and no sentence
 }
 
+var (
+	cellError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])`)
+	totalName = regexp.MustCompile(`(?i)^\W*(grand |sub)?(totals?|sum|average)[:" ]*[,;\t|]`)
+	dateTime  = regexp.MustCompile(`\d+[-/.]\d+[-/.]\d+|\d+:\d+(:\d+)?`)
+	figure    = regexp.MustCompile(`\d+(\.\d+)?`)
+)
+
 func (r *reader) row(line string) error {
-	if text := strings.Trim(line, " \t,;|\""); text == "" {
-		return nil
-	}
+	line, r.unclosed = r.unclosed+line, ""
 	text := strings.TrimSpace(line)
-	comment := strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//")
-	// A header may be written as a comment, or have a first column named #. A row may begin with a name such as #12.
-	if h := findHeader(line); h != nil && (!comment || r.points == nil && h.terse) {
-		r.header = h
+	if strings.Trim(text, " \t,;|\"") == "" || strings.HasPrefix(text, "```") {
 		return nil
 	}
-	if comment && (r.header == nil || !r.header.fits(line)) {
+	comment := strings.HasPrefix(text, "#") && !cellError.MatchString(text) || strings.HasPrefix(text, "//")
+	// A header may be written as a comment, or have a first column named #.
+	if h := findHeader(line); h != nil && (!comment || r.points == nil && h.terse) {
+		r.header, r.suspect = h, nil
 		return nil
+	}
+	switch h := r.header; {
+	case comment && (h == nil || !h.fits(line)): // a row may begin with a name such as #12
+		return nil
+	case h != nil && strings.Count(line, `"`)%2 == 1 && len(line) < maxQuotedBytes:
+		r.unclosed = line + " "
+		return nil
+	case h != nil && totalName.MatchString(line):
+		return r.located(fmt.Errorf("%.60q looks like a row of totals, not a point; remove it", line))
 	}
 	p, err := r.point(line)
 	if err == nil {
 		r.points = append(r.points, p)
-	} else if r.points == nil && r.header == nil && r.titles < maxTitleRows && isTitle(line) {
-		r.titles++
-		return nil
+		return r.suspect
 	}
-	return err
+	if r.points != nil || r.header != nil || r.titles == maxTitleRows {
+		return cmp.Or(r.suspect, r.located(err))
+	}
+	// It is a title, unless it holds several numbers and no header follows: then it is a damaged point.
+	if r.titles++; r.suspect == nil && len(figure.FindAllString(dateTime.ReplaceAllString(line, ""), 2)) == 2 {
+		r.suspect = r.located(err)
+	}
+	return nil
 }
 
-// isTitle reports whether a line that is not a point was never meant as one.
-func isTitle(line string) bool {
-	if labelled.MatchString(line) || bracketed.MatchString(line) && strings.Count(line, ",") == 2 && !strings.HasSuffix(line, ",") {
-		return false
-	}
-	cells := split(line, separatorOf(line))
-	numeric := 0
-	for _, cell := range cells {
-		if looksNumeric(cell) {
-			numeric++
-		}
-	}
-	return numeric < 2 || separatorOf(line) == ' ' && 2*numeric < len(cells)
+func (r *reader) located(err error) error {
+	return fmt.Errorf("%s:%d: %w", r.name, r.numbers.line, err)
 }
 
 // axisName matches a column's name: x, X (m), pos.x, pos_x, PosX or x_pos.
@@ -142,7 +163,7 @@ func findHeader(line string) *header {
 
 func (h *header) fits(line string) bool {
 	cells := split(line, h.separator)
-	return len(cells) == h.width && !slices.ContainsFunc(h.columns[:], func(i int) bool { return !looksNumeric(cells[i]) })
+	return len(cells) == h.width && h.separator != ' ' && slices.ContainsFunc(h.columns[:], func(i int) bool { return plain.MatchString(cells[i]) })
 }
 
 var (
@@ -182,7 +203,7 @@ func (r *reader) cells(line string) (cells []string, separator rune, err error) 
 	inner := line
 	if strings.ContainsAny(line, "([{<") {
 		if found := bracketed.FindAllStringSubmatch(line, 2); len(found) == 1 {
-			inner = found[0][1]
+			inner = strings.ReplaceAll(found[0][1], `"`, "")
 		} else if found != nil {
 			return nil, 0, fmt.Errorf("%.60q holds more than one point; put one on each line", line)
 		}

@@ -119,7 +119,16 @@ func refusals() map[string][]byte {
 	require := func(name, from, to string) []byte {
 		return fixture(`"scenes"`, `"extensionsRequired":["`+name+`"],"scenes"`, from, to+`"extensions":{"`+name+`":{}},`+from)
 	}
+	var chain, doubling string
+	for i := range MaxDepth {
+		chain += fmt.Sprintf(`{"children":[%d]},`, i+1)
+	}
+	for i := range 40 {
+		doubling += fmt.Sprintf(`{"children":[%d,%[1]d]},`, i+1)
+	}
 	return map[string][]byte{
+		"levels of nodes":                  fixture(`{"mesh":0}`, chain+"{}"),
+		"1000000 nodes":                    fixture(`{"mesh":0}`, doubling+"{}"),
 		"is empty":                         nil,
 		"not a glTF file":                  []byte("hello"),
 		"Git LFS pointer":                  []byte("version https://git-lfs.github.com/spec/v1\n"),

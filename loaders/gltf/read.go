@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,7 +34,7 @@ func Read(ctx context.Context, data []byte, open func(path string) ([]byte, erro
 		indices:      map[whole]func() []uint32{},
 		meshes:       map[whole]*readMesh{},
 		materials:    map[whole]*Material{},
-		entered:      make([]bool, len(doc.Nodes)),
+		subtrees:     make([]subtree, len(doc.Nodes)),
 	}
 	if err = r.roots(); err == nil {
 		err = r.decode(ctx)
@@ -65,9 +66,9 @@ type reader struct {
 	indices   map[whole]func() []uint32
 	meshes    map[whole]*readMesh
 	materials map[whole]*Material
-	entered   []bool // by node: it is an ancestor of the one being read
+	subtrees  []subtree // by node
 
-	elementsLeft, nodes, placed, triangles int
+	elementsLeft int
 }
 
 func (r *reader) warn(format string, args ...any) {
@@ -94,11 +95,20 @@ func (r *reader) roots() error {
 	if len(r.doc.Scenes) > 1 {
 		r.warn("the file has %d scenes; only scene %d was loaded", len(r.doc.Scenes), chosen)
 	}
-	r.scene.Roots, err = r.children(scene.Nodes, 1, func() string { return label("scene", chosen, "") })
+	var all subtree
+	r.scene.Roots, err = r.children(&all, scene.Nodes, 1, func() string { return label("scene", chosen, "") })
 	return err
 }
 
-func (r *reader) children(list []whole, depth int, parent func() string) ([]*Node, error) {
+// subtree is a node with the totals of all that lies under it, itself included.
+type subtree struct {
+	node                             *Node // nil while its children are being read
+	nodes, placed, triangles, height int
+}
+
+// children reads the listed nodes and adds them to sum. A node with several parents, which the format forbids and
+// some exporters write, is read once and counted each time.
+func (r *reader) children(sum *subtree, list []whole, depth int, parent func() string) ([]*Node, error) {
 	var nodes []*Node
 	for _, i := range list {
 		spec, err := element(r.doc.Nodes, i, "node")
@@ -106,29 +116,35 @@ func (r *reader) children(list []whole, depth int, parent func() string) ([]*Nod
 			return nil, fmt.Errorf("%s: %w", parent(), err)
 		}
 		place := func() string { return label("node", i, spec.Name) }
-		switch r.nodes++; {
-		case r.entered[i]:
-			return nil, fmt.Errorf("%s is its own ancestor: the nodes form a cycle", place())
-		case depth > MaxDepth:
-			return nil, remedied{fmt.Errorf("%s passes the limit of %d levels of nodes; flatten the hierarchy", place(), MaxDepth)}
-		case r.nodes > MaxNodes:
-			return nil, overLimit(place(), MaxNodes, "nodes")
-		}
-		n, err := r.node(spec)
+		tree := &r.subtrees[i]
 		switch {
-		case err != nil:
-			return nil, fmt.Errorf("%s: %w", place(), err)
-		case r.triangles > MaxTriangles:
+		case tree.nodes > 0 && tree.node == nil:
+			return nil, fmt.Errorf("%s is its own ancestor: the nodes form a cycle", place())
+		case depth+tree.height > MaxDepth:
+			return nil, remedied{fmt.Errorf("%s passes the limit of %d levels of nodes; flatten the hierarchy", place(), MaxDepth)}
+		case tree.node != nil:
+			r.warn("%s has more than one parent, and is placed under each", place())
+		default:
+			n, err := r.node(spec, tree)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", place(), err)
+			}
+			if n.Children, err = r.children(tree, spec.Children, depth+1, place); err != nil {
+				return nil, err
+			}
+			n.Index, tree.node = int(i), n
+		}
+		sum.nodes, sum.placed, sum.triangles = sum.nodes+tree.nodes, sum.placed+tree.placed, sum.triangles+tree.triangles
+		sum.height = max(sum.height, tree.height+1)
+		switch {
+		case sum.nodes > MaxNodes:
+			return nil, overLimit(place(), MaxNodes, "nodes")
+		case sum.triangles > MaxTriangles:
 			return nil, overLimit(place(), MaxTriangles, "triangles after instancing")
-		case r.placed > MaxPlaced:
+		case sum.placed > MaxPlaced:
 			return nil, overLimit(place(), MaxPlaced, "primitives after instancing")
 		}
-		n.Index, r.entered[i] = int(i), true
-		if n.Children, err = r.children(spec.Children, depth+1, place); err != nil {
-			return nil, err
-		}
-		r.entered[i] = false
-		nodes = append(nodes, n)
+		nodes = append(nodes, tree.node)
 	}
 	return nodes, nil
 }
@@ -137,7 +153,9 @@ func overLimit(place string, limit int, what string) error {
 	return remedied{fmt.Errorf("%s passes the limit of %d %s; export a part of the level", place, limit, what)}
 }
 
-func (r *reader) node(spec *jsonNode) (*Node, error) {
+// node reads all but the children, and starts the totals of tree.
+func (r *reader) node(spec *jsonNode, tree *subtree) (*Node, error) {
+	tree.nodes = 1
 	matrix, err := spec.transform()
 	n := &Node{Name: spec.Name, Matrix: &matrix, Extras: plainExtras(spec.Extras), Extensions: spec.Extensions}
 	if err != nil || spec.Mesh == nil {
@@ -148,14 +166,14 @@ func (r *reader) node(spec *jsonNode) (*Node, error) {
 		return nil, err
 	}
 	n.Mesh = &mesh.Mesh
+	copies := 1
 	if text := spec.Extensions[extInstancing]; text != nil {
-		if n.Instances, err = r.instances(text); err != nil {
+		if copies, err = r.instances(n, text); err != nil {
 			return nil, fmt.Errorf("%s: %w", extInstancing, err)
 		}
 	}
-	copies := max(1, len(n.Instances))
-	r.triangles += copies * min(mesh.triangles, MaxTriangles+1)
-	r.placed += copies * max(1, len(mesh.Primitives))
+	tree.triangles = copies * min(mesh.triangles, MaxTriangles+1)
+	tree.placed = copies * max(1, len(mesh.Primitives))
 	return n, nil
 }
 
@@ -205,13 +223,13 @@ func plainExtras(text json.RawMessage) map[string]string {
 	return extras
 }
 
-func (r *reader) instances(text json.RawMessage) ([]Affine, error) {
+// instances checks and counts a node's GPU instances, and leaves a job to decode them.
+func (r *reader) instances(n *Node, text json.RawMessage) (count int, err error) {
 	var spec struct{ Attributes map[string]whole }
 	if err := json.Unmarshal(text, &spec); err != nil {
-		return nil, err
+		return 0, err
 	}
 	var parts [3]*array
-	count := 0
 	for k, part := range [3][2]string{{"TRANSLATION", "VEC3"}, {"ROTATION", "VEC4"}, {"SCALE", "VEC3"}} {
 		i, given := spec.Attributes[part[0]]
 		if !given {
@@ -219,27 +237,27 @@ func (r *reader) instances(text json.RawMessage) ([]Affine, error) {
 		}
 		a, err := r.accessor(i, part[1])
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", part[0], err)
+			return 0, fmt.Errorf("%s: %w", part[0], err)
 		}
 		if a.count == 0 || count != 0 && a.count != count {
-			return nil, fmt.Errorf("%s has %d elements, where each attribute needs the same number above zero", part[0], a.count)
+			return 0, fmt.Errorf("%s has %d elements, where each attribute needs the same number above zero", part[0], a.count)
 		}
 		parts[k], count = a, a.count
 	}
-	if r.placed+count > MaxPlaced {
-		return nil, overLimit("it", MaxPlaced, "primitives after instancing")
-	}
-	var out []Affine
-	for i := range count {
-		translation, rotation, scale := spatial.Vec3D{}, [4]float64{3: 1}, spatial.Vec3D{1, 1, 1}
-		for k, to := range [3][]float64{translation[:], rotation[:], scale[:]} {
-			for c := 0; parts[k] != nil && c < len(to); c++ {
-				to[c] = parts[k].at(i, c)
+	r.jobs = append(r.jobs, func() error {
+		n.Instances = slices.Grow(n.Instances, count)
+		for i := range count {
+			translation, rotation, scale := spatial.Vec3D{}, [4]float64{3: 1}, spatial.Vec3D{1, 1, 1}
+			for k, to := range [3][]float64{translation[:], rotation[:], scale[:]} {
+				for c := 0; parts[k] != nil && c < len(to); c++ {
+					to[c] = parts[k].at(i, c)
+				}
 			}
+			n.Instances = append(n.Instances, Compose(translation, rotation, scale))
 		}
-		out = append(out, Compose(translation, rotation, scale))
-	}
-	return out, nil
+		return nil
+	})
+	return max(1, count), nil
 }
 
 // decode runs the jobs on every core, and reports the first in the file's order that fails.
