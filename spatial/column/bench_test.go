@@ -16,6 +16,9 @@ var levels = []string{"dungeon", "zdm2", "pandora", "plaza-street", "truck-town"
 
 func load(b testing.TB, name string) []spatial.Triangle {
 	path := "../../../shared/corpus/levels/" + name + ".glb"
+	if name == "truck-town" {
+		path = "../../../shared/corpus/levels/truck-town/town_model.gltf"
+	}
 	if _, err := os.Stat(path); err != nil {
 		b.Skip("no corpus")
 	}

@@ -9,11 +9,11 @@ import (
 
 // The tuned layout's constants, found on real levels.
 var (
-	cellsEach    = 1.0 // a grid has at most this many cells for each face
-	entriesEach  = 2.5 // and aims at no more than this many entries for each
-	finerCells   = 0.5
+	cellsEach    = 0.15 // a grid has at most this many cells for each face
+	entriesEach  = 5.0 // and aims at no more than this many entries for each
+	finerCells   = 0.1
 	finerEntries = 2.0
-	crowded      = int32(24) // a cell with more entries is divided
+	crowded      = int32(160) // a cell with more entries is divided
 )
 
 const (
@@ -72,14 +72,21 @@ func (b *builder) fill(n *node, members []int32, budget float64, scratch *[]plac
 	if len(cells) == 1 || n.depth == maxDepth || float64(total) >= budget {
 		limit = math.MaxInt32
 	}
-	// A cell's first is its end for now, in entries or, if it is crowded, in passed.
+	// For now a cell's first is where its next entry goes or, if it is crowded, the complement of its next place in passed.
+	// Short runs come first, together: open ground takes most queries, and so stays in the processor's cache.
 	var kept, moved, divisions int32
+	for i := range cells {
+		if c := &cells[i]; c.count <= shortRun {
+			c.first = kept
+			kept += c.count
+		}
+	}
 	for i := range cells {
 		if c := &cells[i]; c.count > limit {
 			c.first = ^moved
 			moved += c.count
 			divisions++
-		} else {
+		} else if c.count > shortRun {
 			c.first = kept
 			kept += c.count
 		}
@@ -98,19 +105,36 @@ func (b *builder) fill(n *node, members []int32, budget float64, scratch *[]plac
 		}
 	}
 	n.cells, n.entries, n.finer = cells, entries, make([]node, 0, divisions)
+	n.gates = make([]gates, len(cells))
 	lists := make([][]int32, 0, divisions)
 	for i := range cells {
 		c := &cells[i]
 		if c.first >= 0 {
 			c.first -= c.count
+			n.finish(int32(i))
 			continue
 		}
 		lists = append(lists, passed[^c.first-c.count:^c.first])
-		*c = cell{int32(len(n.finer)), divided}
+		*c = cell{first: int32(len(n.finer)), count: divided}
 		n.finer = append(n.finer, node{depth: n.depth + 1, serves: n.rect(int32(i))})
 	}
 	if divisions > 0 {
 		b.divide(n.finer, lists, (budget-float64(kept))/float64(moved), int(moved), scratch)
+	}
+}
+
+// finish sets a long run's gates, and points a short one at a neighbour's if that is the same.
+func (n *node) finish(index int32) {
+	run := n.list(index)
+	if len(run) > shortRun {
+		n.gates[index].set(run)
+		return
+	}
+	for _, other := range [2]int32{index - n.nx, index - 1} {
+		if other >= 0 && int(n.cells[other].count) == len(run) && slices.Equal(n.list(other), run) {
+			n.cells[index].first = n.cells[other].first
+			return
+		}
 	}
 }
 
@@ -174,6 +198,7 @@ func (b *builder) layOut(n *node, members []int32, budget float64) (entries floa
 		n.scale = float32(k * steps)
 		n.nx, n.nz = int32(max(1, math.Ceil(w/long*across))), int32(max(1, math.Ceil(d/long*across)))
 	}
+	n.last = spatial.Vec2F{float32(n.nx*steps - 1), float32(n.nz*steps - 1)}
 	if n.nx*n.nz == 1 {
 		return count
 	}
@@ -182,9 +207,9 @@ func (b *builder) layOut(n *node, members []int32, budget float64) (entries floa
 
 // extent returns the rectangle that a grid should cover: what it serves, less any thin far fringe of its members.
 func (b *builder) extent(n *node, members []int32) spatial.AABB2F {
-	const samples, fringe = 64, 2
+	const samples, fringe, far = 64, 2, 32
 	area := n.serves
-	if n.depth == 1 && len(members) < 4*samples || len(members) <= 2*fringe {
+	if n.depth == 1 && len(members) < 16*samples || len(members) <= 2*fringe {
 		return area
 	}
 	for axis := range 2 {
@@ -203,14 +228,21 @@ func (b *builder) extent(n *node, members []int32) spatial.AABB2F {
 			}
 		}
 		lo, hi := max(lows[fringe], area.Min[axis]), min(highs[fringe], area.Max[axis])
-		if size := hi - lo; size > 0 {
-			if lo-area.Min[axis] > 2*size {
-				area.Min[axis] = lo - float32(size/2)
+		size := hi - lo
+		if !(size > 0 && area.Max[axis]-area.Min[axis] > far*size) {
+			continue
+		}
+		from, to := max(lo-size, area.Min[axis]), min(hi+size, area.Max[axis])
+		for _, m := range members {
+			box := &b.faces[m].box
+			if v := box.Min[axis]; v < lo && v >= from {
+				lo = v
 			}
-			if area.Max[axis]-hi > 2*size {
-				area.Max[axis] = hi + float32(size/2)
+			if v := box.Max[axis]; v > hi && v <= to {
+				hi = v
 			}
 		}
+		area.Min[axis], area.Max[axis] = lo, hi
 	}
 	return area
 }

@@ -90,7 +90,7 @@ func (ix *Index) Explain(kind Query, p spatial.Vec3F) *Explanation {
 	for size := 64; ; size *= 8 {
 		s = search{stack: make([]Hit, 0, size), tested: map[int32]bool{}}
 		trace.Reset()
-		s.start(kind, p, &trace)
+		s.start(kind, p[0], p[1], p[2], &trace)
 		if s.everyRoom(ix); !s.full {
 			break
 		}

@@ -44,22 +44,30 @@ func (q Query) sees() role {
 
 // Room returns the highest solid face at or below p. Among equal heights the first triangle wins.
 func (ix *Index) Room(p spatial.Vec3F, trace *spatial.Trace) (Hit, spatial.Cost) {
+	if ix.opt.Layout == Tuned && trace == nil {
+		return ix.highest(p[0], p[1], p[2], solid)
+	}
 	var s search
-	s.start(RoomQuery, p, trace)
+	s.start(RoomQuery, p[0], p[1], p[2], trace)
 	s.everyRoom(ix)
 	return s.best, s.finish()
 }
 
 // Light returns the highest drawn face at or below p, and its colour. Among equal heights the last triangle wins.
-func (ix *Index) Light(p spatial.Vec3F, trace *spatial.Trace) (Lit, spatial.Cost) {
-	var s search
-	s.start(LightQuery, p, trace)
-	s.everyRoom(ix)
-	lit := Lit{s.best, spatial.White}
+func (ix *Index) Light(p spatial.Vec3F, trace *spatial.Trace) (lit Lit, cost spatial.Cost) {
+	if ix.opt.Layout == Tuned && trace == nil {
+		lit.Hit, cost = ix.highest(p[0], p[1], p[2], drawn)
+	} else {
+		var s search
+		s.start(LightQuery, p[0], p[1], p[2], trace)
+		s.everyRoom(ix)
+		lit.Hit, cost = s.best, s.finish()
+	}
+	lit.Color = spatial.White
 	if lit.Found && len(ix.geo.Colors) != 0 {
 		lit.Color = blend(&ix.geo.Triangles[lit.Triangle], &ix.geo.Colors[lit.Triangle], p[0], p[2])
 	}
-	return lit, s.finish()
+	return lit, cost
 }
 
 // Stack returns the solid faces at or below p, top down, with the lower triangle first among equal heights.
@@ -67,7 +75,7 @@ func (ix *Index) Light(p spatial.Vec3F, trace *spatial.Trace) (Lit, spatial.Cost
 // For a whole column, give a height of [math.MaxFloat32].
 func (ix *Index) Stack(p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits []Hit, full bool, cost spatial.Cost) {
 	var s search
-	s.start(StackQuery, p, trace)
+	s.start(StackQuery, p[0], p[1], p[2], trace)
 	s.stack = buf[:0]
 	s.everyRoom(ix)
 	slices.SortFunc(s.stack, topDown)
@@ -77,9 +85,9 @@ func (ix *Index) Stack(p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits [
 // StackIn is [Index.Stack] over the triangles of one room.
 func (ix *Index) StackIn(room int32, p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits []Hit, full bool, cost spatial.Cost) {
 	var s search
-	s.start(StackQuery, p, trace)
+	s.start(StackQuery, p[0], p[1], p[2], trace)
 	s.stack = buf[:0]
-	if g := ix.Grid(room); p.Finite() && reaches(&g.bounds, s.x, s.y, s.z, s.floor) {
+	if g := ix.Grid(room); reaches(&g.bounds, s.x, s.y, s.z, s.floor) {
 		s.room(ix, g)
 	}
 	slices.SortFunc(s.stack, topDown)
@@ -102,8 +110,8 @@ type search struct {
 	tested  map[int32]bool // for Explain
 }
 
-func (s *search) start(kind Query, p spatial.Vec3F, trace *spatial.Trace) {
-	s.kind, s.x, s.y, s.z, s.trace = kind, p[0], p[1], p[2], trace
+func (s *search) start(kind Query, x, y, z float32, trace *spatial.Trace) {
+	s.kind, s.x, s.y, s.z, s.trace = kind, x, y, z, trace
 	s.floor = -math.MaxFloat32
 	s.best.Triangle, s.best.Room = -1, -1
 }
@@ -114,9 +122,6 @@ func (s *search) finish() spatial.Cost {
 }
 
 func (s *search) everyRoom(ix *Index) {
-	if !(spatial.Vec3F{s.x, s.y, s.z}).Finite() {
-		return
-	}
 	floor := s.floor
 	for i := 0; i < len(ix.tree); {
 		n := &ix.tree[i]
@@ -145,15 +150,19 @@ func (s *search) room(ix *Index, g *Grid) {
 	s.cost.Paths |= g.binned
 	s.cost.Cells += int32(bit(g.binned == spatial.ColumnBinned)) + n.depth
 	probe := probeKey(u, v, s.y, s.kind.sees())
-	list := n.list(cell)
-	for i := firstInReach(list, probe); i < len(list); i++ {
+	list, floor := n.list(cell), s.floor
+	if len(list) > shortRun {
+		list = list[n.gates[cell].above(probe, int32(len(list))):]
+	}
+	for i := range list {
 		e := &list[i]
-		if e.top < s.floor {
+		if e.top < floor {
 			s.cost.Paths |= spatial.ColumnEarlyExit
 			return
 		}
 		if e.admits(probe) {
 			s.test(ix, g.room, e.triangle)
+			floor = s.floor
 		}
 	}
 }

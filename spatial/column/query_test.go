@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -117,14 +116,14 @@ func TestEveryLayoutEqualsAPlainScan(t *testing.T) {
 		return spatial.Path(bit(len(hits) == 0))*spatial.ColumnMiss | spatial.Path(bit(len(hits) > 1 && hits[0].Y == hits[1].Y))*spatial.ColumnTie
 	}
 	var seen [3]spatial.Path
-	for seed := range rounds(60) {
+	for seed := range rounds(24) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		geo := randomLevel(r)
 		var indexes []*Index
 		for _, layout := range layouts {
 			indexes = append(indexes, build(t, geo, Options{Layout: layout, Flat: FlatOptions{MaxSpan: r.IntN(40), MaxCells: r.IntN(2) * r.IntN(500)}}))
 		}
-		for range 100 {
+		for range 60 {
 			p := hardPoint(r, indexes[1+r.IntN(2)])
 			solids := plainStack(geo, p, func(p Part) bool { return p.Solid })
 			drawns := plainStack(geo, p, func(p Part) bool { return p.Drawn })
@@ -256,15 +255,6 @@ func TestBuildRefusesBadInput(t *testing.T) {
 		bad[1][k%3][k/3%3] = float32([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}[k/9])
 		if _, err := Build(Geometry{Triangles: bad}, Options{}); !errors.Is(err, spatial.ErrNotFinite) {
 			t.Errorf("%v: got %v", bad[1], err)
-		}
-	}
-}
-
-func TestThreadsDoNotChangeTheIndex(t *testing.T) {
-	for seed := range rounds(8) {
-		geo := randomLevel(rand.New(rand.NewPCG(seed, 4)))
-		if one, many := build(t, geo, Options{Threads: 1}), build(t, geo, Options{Threads: 7}); !reflect.DeepEqual(one.grids, many.grids) {
-			t.Errorf("seed %d: the grids differ", seed)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package column
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"plumbline/spatial"
@@ -73,6 +74,8 @@ func splitAxis(rooms []roomNode) (axis int) {
 }
 
 // reaches reports whether something in the box can lie at or below the point, and no lower than floor.
+// It turns away a point that is not finite.
 func reaches(b *spatial.AABB3F, x, y, z, floor float32) bool {
-	return x >= b.Min[0] && x <= b.Max[0] && z >= b.Min[2] && z <= b.Max[2] && y >= b.Min[1] && floor <= b.Max[1]
+	return x >= b.Min[0] && x <= b.Max[0] && z >= b.Min[2] && z <= b.Max[2] && y >= b.Min[1] && floor <= b.Max[1] &&
+		y <= math.MaxFloat32
 }

@@ -14,10 +14,12 @@ import (
 // node is one grid. Its edge cells also serve everything beyond them, so it need not reach its outliers.
 type node struct {
 	origin  spatial.Vec2F
-	scale   float32 // steps to a unit of length
+	last    spatial.Vec2F // the last step along each axis
+	scale   float32       // steps to a unit of length
 	nx, nz  int32
 	depth   int32
 	cells   []cell
+	gates   []gates // by cell
 	entries []entry
 	finer   []node
 	firstID int32
@@ -26,6 +28,15 @@ type node struct {
 
 // cell is a run of entries, or with a count of divided, a place in finer.
 type cell struct{ first, count int32 }
+
+// gates let a query pass over the part of a long run that lies above it. The run is cut into one more equal
+// parts than there are gates, and each gate is the lowest bottom in the parts up to it. Two share a word.
+type gates [gateCount / 2]uint64
+
+const (
+	gateCount = 8
+	shortRun  = 8 // a run of at most this many entries has no gates
+)
 
 const divided = -1
 
@@ -73,17 +84,37 @@ func probeKey(u, v int32, y float32, sees role) uint64 {
 	return guards | at | (at^0x7f7f)<<16 | roleLanes(sees) | heightLane(y)
 }
 
-// firstInReach skips entries at the head of a list that cannot admit the probe.
-func firstInReach(list []entry, probe uint64) (i int) {
-	for i < len(list) && !list[i].admits(probe) {
-		i++
+func (g *gates) set(run []entry) {
+	lowest, i := uint64(math.MaxUint64), 0
+	for k := range gateCount {
+		for end := (k + 1) * len(run) / (gateCount + 1); i < end; i++ {
+			lowest = min(lowest, run[i].key)
+		}
+		g[k/2] |= lowest &^ guards >> bottomShift << (k % 2 * 32)
 	}
-	return i
+}
+
+// above returns a number of a run's first entries that all lie above the probe.
+func (g *gates) above(probe uint64, count int32) int32 {
+	const both = 1<<32 | 1
+	y := probe >> bottomShift * both // with its guard, which a higher gate borrows
+	open := (y-g[0])>>27&both + (y-g[1])>>27&both + (y-g[2])>>27&both + (y-g[3])>>27&both
+	return int32((gateCount - open*both>>32) * uint64(count) / (gateCount + 1))
 }
 
 // stepOf returns a point's place in steps from the origin. It never decreases as a coordinate grows.
 func (n *node) stepOf(x, z float32) (u, v int32) {
-	return clampFloor((x-n.origin[0])*n.scale, n.nx*steps-1), clampFloor((z-n.origin[1])*n.scale, n.nz*steps-1)
+	return clampStep((x-n.origin[0])*n.scale, n.last[0]), clampStep((z-n.origin[1])*n.scale, n.last[1])
+}
+
+func clampStep(v, last float32) int32 {
+	if v >= last {
+		return int32(last)
+	}
+	if v > 0 {
+		return int32(v)
+	}
+	return 0
 }
 
 // locate returns the finest grid at a point, the cell in it, and the point in its steps.
@@ -91,7 +122,7 @@ func (n *node) locate(x, z float32) (leaf *node, index, u, v int32) {
 	for {
 		u, v = n.stepOf(x, z)
 		index = v>>stepBits*n.nx + u>>stepBits
-		c := n.cells[index]
+		c := &n.cells[index]
 		if c.count != divided {
 			return n, index, u, v
 		}
@@ -100,7 +131,7 @@ func (n *node) locate(x, z float32) (leaf *node, index, u, v int32) {
 }
 
 func (n *node) list(index int32) []entry {
-	c := n.cells[index]
+	c := &n.cells[index]
 	return n.entries[c.first : c.first+c.count]
 }
 
@@ -136,7 +167,7 @@ func (n *node) leaves(g *Grid, yield func(Cell) bool) bool {
 func (n *node) addStats(s *Stats) {
 	s.Cells += len(n.cells) - len(n.finer)
 	s.Slots += len(n.entries)
-	s.Bytes += sizeOf(n.cells) + sizeOf(n.entries) + sizeOf(n.finer)
+	s.Bytes += sizeOf(n.cells) + sizeOf(n.gates) + sizeOf(n.entries) + sizeOf(n.finer)
 	for _, c := range n.cells {
 		s.Longest = max(s.Longest, int(c.count))
 	}
