@@ -1,54 +1,109 @@
 package render
 
 // visorRadius is the radius in pixels under which a body shows no heading.
-const visorRadius = 2.5
+const visorRadius = 2.8
 
-// body shades a capsule from its outline alone: the distance from its axis gives the normal and the depth.
-// A box too small to show its sides is the same with square corners.
+// form is a body's outline in pixels: all within a radius of the line from zero to x, y.
+// The distance from that line gives a normal and a depth, so a body needs no triangles.
+type form struct {
+	x, y, radius float32
+	square       bool // a box too small to show its sides
+}
+
+// texel is one pixel of a body.
+type texel struct {
+	x, y            int16   // from the pixel that holds the start of its line
+	light, coverage uint16  // in 256ths
+	along, bulge    float32 // where on the line it is, and how many pixels in front of it
+}
+
+// stampKey names the texels of a small body: its form and its place within a pixel, in half pixels.
+type stampKey struct {
+	x, y, radius, offsetX, offsetY int8
+	square                         bool
+	padding                        [2]byte // eight bytes hash fastest
+}
+
+// Bodies up to this size in pixels share stamps, of which a worker keeps so many.
+const stampRadius, stampLength, maxStamps = 6, 30, 4096
+
 func (c *canvas) body(top, bottom int) {
 	s := c.sprite
-	a, b, radius := &s.at[0], &s.at[1], s.size
-	ux, uy := float32(b.x-a.x), float32(b.y-a.y)
-	perLength, perRadius := 1/(ux*ux+uy*uy+1e-6), 1/radius
-	bulge := c.view.step(a.z) * float64(radius)
-	left, right := a.x, b.x
-	if left > right {
-		left, right = right, left
-	}
-	x0, x1 := roundWithin(left-float64(radius)-0.5, c.width), roundWithin(right+float64(radius)+0.5, c.width)
-	outer, square, faces := (radius+0.5)*(radius+0.5), s.kind == boxMark, s.heading != [3]float32{}
-	lift := float32(0)
-	if ux*ux+uy*uy < 0.01 {
-		lift = 1 // seen along its axis: the nearer end shows
-	}
-	for y := top; y < bottom; y++ {
-		py := float32(float64(y) + 0.5 - a.y)
-		for x := x0; x < x1; x++ {
-			px := float32(float64(x) + 0.5 - a.x)
-			along := (px*ux+py*uy)*perLength + lift
-			t := unit(along)
-			dx, dy := px-t*ux, py-t*uy
-			d2 := dx*dx + dy*dy
-			if square {
-				d2 = max(dx*dx, dy*dy)
-			}
-			if d2 >= outer {
-				continue
-			}
-			nx, ny := dx*perRadius, dy*perRadius
-			nz := sqrt(unit(1 - d2*perRadius*perRadius))
-			w := a.z + (b.z-a.z)*float64(t) + bulge*float64(nz)
-			if c.behindBody((y-c.top)*c.width+x, w) {
-				continue
-			}
-			inside := radius + 0.5 - sqrt(d2)
-			light := unit(0.55+0.42*nz-0.16*nx-0.24*ny) * (0.55 + 0.45*unit(inside-0.6))
-			color := c.color.dim(pixel(256 * light))
-			if faces {
-				color = color.mix(sky, pixel(225*s.visor(float32(float64(x)+0.5-b.x)*perRadius, float32(float64(y)+0.5-b.y)*perRadius)))
-			}
-			c.plotSolid(x, y, w, color, unit(inside))
+	a, b := &s.at[0], &s.at[1]
+	f := form{float32(b.x - a.x), float32(b.y - a.y), s.size, s.kind == boxMark}
+	if f.radius <= stampRadius && f.x*f.x+f.y*f.y <= stampLength*stampLength {
+		const shift = 256 // makes truncating round down
+		halfX, halfY := int(2*a.x+shift+0.5)-shift, int(2*a.y+shift+0.5)-shift
+		key := stampKey{
+			x: int8(int(f.x+shift+0.5) - shift), y: int8(int(f.y+shift+0.5) - shift), radius: int8(2*f.radius + 0.5),
+			offsetX: int8(halfX & 1), offsetY: int8(halfY & 1), square: f.square,
 		}
+		c.texels(c.worker.stamp(key), halfX>>1, halfY>>1)
+		return
+	}
+	left := roundWithin(a.x+float64(min(f.x, 0)-f.radius)-0.5, c.width)
+	right := roundWithin(a.x+float64(max(f.x, 0)+f.radius)+0.5, c.width)
+	for y := top; y < bottom; y++ {
+		c.worker.texels = f.appendRow(c.worker.texels[:0], left, right, 0, float32(a.x), float32(a.y)-float32(y))
+		c.texels(c.worker.texels, 0, y)
+	}
+}
+
+func (w *worker) stamp(key stampKey) []texel {
+	texels, known := w.stamps[key]
+	if known {
+		return texels
+	}
+	if w.stamps == nil || len(w.stamps) >= maxStamps {
+		w.stamps = map[stampKey][]texel{}
+	}
+	f, pad := form{float32(key.x), float32(key.y), float32(key.radius) / 2, key.square}, int(key.radius)/2+2
+	for y := min(0, int(key.y)) - pad; y < max(0, int(key.y))+pad; y++ {
+		texels = f.appendRow(texels, min(0, int(key.x))-pad, max(0, int(key.x))+pad, y, float32(key.offsetX)/2, float32(key.offsetY)/2)
+	}
+	w.stamps[key] = texels
+	return texels
+}
+
+// appendRow appends the texels of row y, for a form whose line starts at fromX, fromY.
+func (f form) appendRow(out []texel, left, right, y int, fromX, fromY float32) []texel {
+	length, py := f.x*f.x+f.y*f.y, float32(y)+0.5-fromY
+	for x := left; x < right; x++ {
+		px, along := float32(x)+0.5-fromX, float32(1) // seen along its line, the upper end shows
+		if length > 0.01 {
+			along = unit((px*f.x + py*f.y) / length)
+		}
+		dx, dy := px-along*f.x, py-along*f.y
+		d := sqrt(dx*dx + dy*dy)
+		if f.square {
+			d = max(abs(dx), abs(dy))
+		}
+		if inside := f.radius + 0.5 - d; inside > 0.1 {
+			nx, ny, nz := dx/f.radius, dy/f.radius, sqrt(unit(1-d*d/(f.radius*f.radius)))
+			light := unit(0.58+0.42*nz-0.16*nx-0.24*ny) * (0.55 + 0.45*unit(inside-0.6))
+			out = append(out, texel{int16(x), int16(y), uint16(256 * light), uint16(256 * unit(inside)), along, nz * f.radius})
+		}
+	}
+	return out
+}
+
+// texels paints those of a body's texels that lie in the band.
+func (c *canvas) texels(texels []texel, fromX, fromY int) {
+	s := c.sprite
+	w0, dw, step := s.at[0].z, s.at[1].z-s.at[0].z, c.view.step(s.at[0].z)
+	faces, width, cover := s.heading != [3]float32{}, c.width, c.cover
+	for i := range texels {
+		t := &texels[i]
+		x, y := fromX+int(t.x), fromY+int(t.y)
+		at, w := (y-c.top)*width+x, w0+dw*float64(t.along)+step*float64(t.bulge)
+		if uint(x) >= uint(width) || uint(at) >= uint(len(cover)) || w > 0 && float32(w) < cover[at].nearness {
+			continue
+		}
+		color := c.color.dim(pixel(t.light))
+		if faces {
+			color = color.mix(sky, pixel(225*s.visor(float32(float64(x)+0.5-s.at[1].x)/s.size, float32(float64(y)+0.5-s.at[1].y)/s.size)))
+		}
+		c.plotSolid(x, y, w, color, pixel(t.coverage))
 	}
 }
 

@@ -8,6 +8,7 @@ const xrayOpacity = 0.3
 // canvas is a band of the picture that sprites are painted on.
 type canvas struct {
 	*Renderer
+	worker             *worker
 	colors             []pixel // from row top on
 	cover              []cover // likewise; nil if nothing is to be picked
 	width, top, bottom int
@@ -23,14 +24,14 @@ func (r *Renderer) canvas(colors []pixel, top, bottom int) canvas {
 	return canvas{Renderer: r, colors: colors, width: r.view.width, top: top, bottom: bottom, toSamples: int(r.quality.Resolution * 4096)}
 }
 
-func (c *canvas) paint(sprites []sprite) {
-	for i := range sprites {
-		s := &sprites[i]
-		if int(s.top) >= c.bottom || int(s.bottom) <= c.top {
+func (c *canvas) paint(p *painter) {
+	for i, rows := range p.rows {
+		if int(rows.top) >= c.bottom || int(rows.bottom) <= c.top {
 			continue
 		}
+		s := &p.sprites[i]
 		c.sprite, c.index, c.color, c.alpha = s, int32(i+1), pack(s.style.Color), float32(weight(s.style.Color.A))
-		top, bottom := max(c.top, int(s.top)), min(c.bottom, int(s.bottom))
+		top, bottom := max(c.top, int(rows.top)), min(c.bottom, int(rows.bottom))
 		switch s.kind {
 		case capsuleMark, boxMark:
 			c.body(top, bottom)
@@ -100,22 +101,18 @@ func (c *canvas) plot(x, y int, w, reach float64, coverage float32) {
 	}
 }
 
-// plotSolid is plot for a pixel of a body, which hides what comes later.
-func (c *canvas) plotSolid(x, y int, w float64, color pixel, coverage float32) {
-	at := (y-c.top)*c.width + x
-	if c.behindBody(at, w) {
-		return
-	}
+// plotSolid is plot for a pixel of a body that is in front of other bodies. Coverage is in 256ths.
+func (c *canvas) plotSolid(x, y int, w float64, color, coverage pixel) {
+	at, opacity := (y-c.top)*c.width+x, coverage
 	sx, sy := c.sampleUnder(x, y)
 	if surface := c.samples[sy*c.raster.width+sx]; surface != 0 && w < surface.nearness() {
 		if !c.sprite.style.XRay {
 			return
 		}
-		c.colors[at] = c.colors[at].mix(color, pixel(256*xrayOpacity*coverage))
-	} else {
-		c.colors[at] = c.colors[at].mix(color, pixel(256*coverage))
+		opacity = pixel(xrayOpacity * float32(coverage))
 	}
-	if coverage >= 0.5 {
+	c.colors[at] = c.colors[at].mix(color, opacity)
+	if coverage >= 128 {
 		c.cover[at] = cover{float32(w), c.index}
 	}
 }
@@ -174,7 +171,7 @@ func (c *canvas) fill(top, bottom int) {
 	if !c.sprite.opaque {
 		c.index = -c.index
 	}
-	for y := top; y < bottom; y++ {
+	for y := max(top, roundWithin(p.y, bottom)); y < roundWithin(r.y, bottom); y++ {
 		centre := float64(y) + 0.5
 		crossing := func(a, b point) int { return roundWithin(a.x+(centre-a.y)/(b.y-a.y)*(b.x-a.x), c.width) }
 		x0, x1 := crossing(p, r), 0
@@ -185,10 +182,10 @@ func (c *canvas) fill(top, bottom int) {
 		}
 		for x := min(x0, x1); x < max(x0, x1); x++ {
 			w := p.z + (float64(x)+0.5-p.x)*dx + (centre-p.y)*dy
-			if c.sprite.opaque {
-				c.plotSolid(x, y, w, c.color, 1)
-			} else {
+			if !c.sprite.opaque {
 				c.plot(x, y, w, 0, 1)
+			} else if !c.behindBody((y-c.top)*c.width+x, w) {
+				c.plotSolid(x, y, w, c.color, 256)
 			}
 		}
 	}

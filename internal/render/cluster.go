@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -9,22 +10,28 @@ import (
 	"plumbline/spatial/rtree"
 )
 
-const clusterSize = 128
+const (
+	clusterSize = 2 * batchSize
+	batchSize   = 64 // triangles that are projected together, few enough for a byte to name any of their corners
+)
 
 // clustering groups a mesh's triangles by place and size, so that a floor slab never shares a cluster with the
 // small props on it.
 type clustering struct {
 	clusters []cluster
-	order    []int32 // triangle numbers, cluster by cluster
+	order    []int32    // triangle numbers, cluster by cluster
+	corners  [][3]uint8 // beside order: which of its batch's vertices each triangle uses
+	vertices []uint8    // each batch's distinct vertices, as four times a triangle's place in the batch plus a corner
 	standIns []standIn
 	tree     *rtree.Tree[float32, spatial.Vec3F] // over the clusters
 }
 
 type cluster struct {
-	bounds        spatial.AABB3F
-	first, coarse int32 // its start in order, and in standIns
-	count         uint8
-	coarseCount   uint8 // zero if stand-ins would save too little
+	bounds                spatial.AABB3F
+	first, coarse, vertex int32    // its start in order, standIns and vertices
+	vertexCounts          [2]uint8 // by batch
+	count                 uint8
+	coarseCount           uint8 // zero if stand-ins would save too little
 }
 
 // standIn is a triangle whose corners have moved to the nearest of 3x3x3 points that span its cluster's bounds.
@@ -37,31 +44,32 @@ type standIn struct {
 func (m *Mesh) buildClusters() {
 	keys := m.sortKeys()
 	m.order = make([]int32, len(keys))
+	m.corners = make([][3]uint8, len(keys))
 	m.split(keys, 0)
 	m.clusters = slices.Clone(m.clusters)
 
-	const batch = 64
+	const perJob = 64
 	boxes := make([]spatial.AABB3F, len(m.clusters))
-	coarse := make([][]standIn, (len(m.clusters)+batch-1)/batch)
+	coarse := make([][]standIn, (len(m.clusters)+perJob-1)/perJob)
+	vertices := make([][]uint8, len(coarse))
 	parallel.For(len(coarse), func(_, job int) {
-		for i := job * batch; i < min(len(m.clusters), (job+1)*batch); i++ {
+		for i := job * perJob; i < min(len(m.clusters), (job+1)*perJob); i++ {
 			c := &m.clusters[i]
 			members := m.members(c)
 			for k := range members {
 				members[k] = int32(keys[int(c.first)+k] & maxTriangles)
 			}
 			slices.Sort(members)
-			c.bounds = spatial.NoBounds()
-			for _, t := range members {
-				c.bounds = c.bounds.Union(m.triangles[t].Bounds())
-			}
+			vertices[job] = m.weld(c, vertices[job])
 			boxes[i] = c.bounds
 			coarse[job] = m.simplify(c, coarse[job])
 		}
 	})
-	m.standIns = slices.Concat(coarse...)
+	m.standIns, m.vertices = slices.Concat(coarse...), slices.Concat(vertices...)
 	for i := 1; i < len(m.clusters); i++ {
-		m.clusters[i].coarse = m.clusters[i-1].coarse + int32(m.clusters[i-1].coarseCount)
+		c, before := &m.clusters[i], &m.clusters[i-1]
+		c.coarse = before.coarse + int32(before.coarseCount)
+		c.vertex = before.vertex + int32(before.vertexCounts[0]) + int32(before.vertexCounts[1])
 	}
 	m.tree, _ = rtree.Build(boxes, nil) // it fails only on boxes that are not finite
 }
@@ -73,17 +81,19 @@ func (m *Mesh) sortKeys() []uint64 {
 	const skip, cells = ^uint64(0), 1 << 11
 	keys := make([]uint64, len(m.triangles))
 	side := longestSide(m.bounds)
+	perCell := cells / side
 	eachChunk(len(keys), func(first, end int) {
 		for t := first; t < end; t++ {
 			keys[t] = skip
 			if m.faces[t].normal == [3]int8{} {
 				continue
 			}
-			box := m.triangles[t].Bounds()
-			class := max(0, min(6, (exponent(side)-exponent(longestSide(box)))/3))
+			tri := &m.triangles[t]
+			class := max(0, min(6, (exponent(side)-sizeExponent(tri))/3))
 			code := uint64(class) << 33
-			for i, v := range box.Center() {
-				code |= spread(uint64(max(0, min(cells-1, int((v-m.bounds.Min[i])/side*cells))))) << i
+			for i := range 3 {
+				v := (tri[0][i] + tri[1][i] + tri[2][i]) * (1.0 / 3)
+				code |= spread(uint64(max(0, min(cells-1, int((v-m.bounds.Min[i])*perCell))))) << i
 			}
 			keys[t] = code<<idBits | uint64(t)
 		}
@@ -120,6 +130,33 @@ func (m *Mesh) split(keys []uint64, first int) {
 	m.split(keys[low:], first+low)
 }
 
+// weld appends the distinct vertices of a cluster's batches, so that each is projected once, and finds its bounds.
+func (m *Mesh) weld(c *cluster, out []uint8) []uint8 {
+	c.bounds = spatial.NoBounds()
+	for first := 0; first < int(c.count); first += batchSize {
+		var table [512]uint8 // one more than a vertex's number
+		var found [3 * batchSize]*spatial.Vec3F
+		n := &c.vertexCounts[first/batchSize]
+		for i, t := range m.members(c)[first:min(first+batchSize, int(c.count))] {
+			for k := range 3 {
+				p := &m.triangles[t][k]
+				slot := ((math.Float32bits(p[0])*0x9e3779b1>>7^math.Float32bits(p[1]))*0x85ebca6b>>5 ^ math.Float32bits(p[2])) * 0xc2b2ae35 >> 23
+				for table[slot] != 0 && *found[table[slot]-1] != *p {
+					slot = (slot + 1) % uint32(len(table))
+				}
+				if table[slot] == 0 {
+					found[*n] = p
+					*n++
+					table[slot], out = *n, append(out, uint8(4*i+k))
+					grow(&c.bounds, p)
+				}
+				m.corners[int(c.first)+first+i][k] = table[slot] - 1
+			}
+		}
+	}
+	return out
+}
+
 // simplify appends the cluster's stand-ins, unless they would be over half as many as its triangles.
 func (m *Mesh) simplify(c *cluster, out []standIn) []standIn {
 	var seen [27][27]uint32
@@ -132,15 +169,19 @@ func (m *Mesh) simplify(c *cluster, out []standIn) []standIn {
 	start := len(out)
 	for source, t := range m.members(c) {
 		var at [3]uint8
-		for k, p := range m.triangles[t] {
+		for k := range 3 {
+			p := &m.triangles[t][k]
 			for i := range p {
 				at[k] = at[k]*3 + uint8(max(0, min(2, int((p[i]-c.bounds.Min[i])*scale[i]+0.5))))
 			}
 		}
-		for at[0] > at[1] || at[0] > at[2] {
-			at = [3]uint8{at[1], at[2], at[0]}
+		if at[0] == at[1] || at[0] == at[2] || at[1] == at[2] {
+			continue
 		}
-		if at[0] != at[1] && at[0] != at[2] && at[1] != at[2] && seen[at[0]][at[1]]>>at[2]&1 == 0 {
+		for at[0] > at[1] || at[0] > at[2] {
+			at[0], at[1], at[2] = at[1], at[2], at[0]
+		}
+		if seen[at[0]][at[1]]>>at[2]&1 == 0 {
 			seen[at[0]][at[1]] |= 1 << at[2]
 			out = append(out, standIn{at, uint8(source)})
 		}
@@ -150,14 +191,4 @@ func (m *Mesh) simplify(c *cluster, out []standIn) []standIn {
 	}
 	c.coarseCount = uint8(len(out) - start)
 	return out
-}
-
-// latticePoint returns the position of a stand-in's corner.
-func (c *cluster) latticePoint(i uint8) spatial.Vec3F {
-	lo, hi := &c.bounds.Min, &c.bounds.Max
-	return spatial.Vec3F{
-		lo[0] + (hi[0]-lo[0])*0.5*float32(i/9),
-		lo[1] + (hi[1]-lo[1])*0.5*float32(i/3%3),
-		lo[2] + (hi[2]-lo[2])*0.5*float32(i%3),
-	}
 }

@@ -29,7 +29,10 @@ func (r *Renderer) composeBand(w *worker, top, bottom int) {
 	if len(r.painter.sprites) > 0 {
 		w.rows[0] = append(w.rows[0][:0], colors...)
 		colors = w.rows[0]
-		r.paintBand(colors, top, bottom)
+		c := r.canvas(colors, top, bottom)
+		c.worker, c.cover = w, r.painter.cover[from:to]
+		clear(c.cover)
+		c.paint(&r.painter)
 	}
 	out := r.picture.Pix[4*from : 4*to]
 	for i, p := range colors {
@@ -48,12 +51,5 @@ func (r *Renderer) paintCutEdge() {
 
 func (r *Renderer) cutEdgeBand(_ *worker, top, bottom int) {
 	c := r.canvas(r.shaded[top*r.view.width:], top, bottom)
-	c.paint(r.edgePainter.sprites)
-}
-
-func (r *Renderer) paintBand(colors []pixel, top, bottom int) {
-	c := r.canvas(colors, top, bottom)
-	c.cover = r.painter.cover[top*c.width : bottom*c.width]
-	clear(c.cover)
-	c.paint(r.painter.sprites)
+	c.paint(&r.edgePainter)
 }

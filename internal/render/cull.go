@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"math/bits"
 
 	"plumbline/spatial"
 	"plumbline/spatial/rtree"
@@ -11,9 +12,11 @@ import (
 type visible struct {
 	left, right, top, bottom int32   // the samples that it may cover; right and bottom are excluded
 	nearness                 float32 // none of it is nearer
+	middle                   float32 // the nearness of its centre
 	item, cluster            int32
 	clipped                  bool // it crosses the near plane or the cut
-	coarse                   bool
+	coarse                   bool // drawn as stand-ins
+	speck                    bool // so small that a rectangle will do
 }
 
 type culler struct {
@@ -49,39 +52,43 @@ func (r *Renderer) cull() {
 // consider lists a cluster if it may cover a sample.
 func (r *Renderer) consider(seen visible, c *cluster) {
 	v := &r.raster
-	lo, hi := c.bounds.Min.D(), c.bounds.Max.D()
-	hx, hy, hz := (hi[0]-lo[0])/2, (hi[1]-lo[1])/2, (hi[2]-lo[2])/2
-	centre := v.transform(lo[0]+hx, lo[1]+hy, lo[2]+hz)
+	lo, hi := &c.bounds.Min, &c.bounds.Max
+	lx, ly, lz := float64(lo[0]), float64(lo[1]), float64(lo[2])
+	hx, hy, hz := (float64(hi[0])-lx)/2, (float64(hi[1])-ly)/2, (float64(hi[2])-lz)/2
+	centre := v.transform(lx+hx, ly+hy, lz+hz)
 	depth := &v.rows[2]
 	nearest := centre.z - math.Abs(depth[0])*hx - math.Abs(depth[1])*hy - math.Abs(depth[2])*hz
 	seen.clipped = r.scene.Cut && c.bounds.Max[1] > r.scene.CutHeight
 	if nearest > v.near {
 		at, w := v.flatten(centre), v.flatten(point{z: nearest}).z
-		shrink, slant := 1.0, [2]float64{}
+		shrink, slantX, slantY := 1.0, 0.0, 0.0
 		if !v.ortho {
-			shrink, slant = w, [2]float64{at.x - v.cx, at.y - v.cy}
+			shrink, slantX, slantY = w, at.x-v.cx, at.y-v.cy
 		}
-		var half [2]float64
-		for i, s := range slant {
-			m := &v.rows[i]
-			half[i] = shrink*(math.Abs(m[0]-s*depth[0])*hx+math.Abs(m[1]-s*depth[1])*hy+math.Abs(m[2]-s*depth[2])*hz) + 1e-3
+		reach := func(m *[4]float64, s float64) float64 {
+			return shrink*(math.Abs(m[0]-s*depth[0])*hx+math.Abs(m[1]-s*depth[1])*hy+math.Abs(m[2]-s*depth[2])*hz) + 1e-3
 		}
-		seen.left, seen.right = int32(roundWithin(at.x-half[0], v.width)), int32(roundWithin(at.x+half[0], v.width))
-		seen.top, seen.bottom = int32(roundWithin(at.y-half[1], v.height)), int32(roundWithin(at.y+half[1], v.height))
+		rx, ry := reach(&v.rows[0], slantX), reach(&v.rows[1], slantY)
+		seen.left, seen.right = int32(roundWithin(at.x-rx, v.width)), int32(roundWithin(at.x+rx, v.width))
+		seen.top, seen.bottom = int32(roundWithin(at.y-ry, v.height)), int32(roundWithin(at.y+ry, v.height))
 		if seen.left >= seen.right || seen.top >= seen.bottom {
 			return
 		}
-		seen.nearness = float32(w * (1 + 1e-6))
-		seen.coarse = c.coarseCount > 0 && 2*half[0] < r.quality.Coarse && 2*half[1] < r.quality.Coarse
+		seen.nearness, seen.middle = float32(w*(1+1e-6)), float32(at.z)
+		seen.speck = 2*rx < r.quality.Coarse/4 && 2*ry < r.quality.Coarse/4
+		seen.coarse = c.coarseCount > 0 && 2*rx < r.quality.Coarse && 2*ry < r.quality.Coarse
 	} else {
 		seen.right, seen.bottom, seen.nearness, seen.clipped = int32(v.width), int32(v.height), math.MaxFloat32, true
 	}
 	r.culler.unsorted = append(r.culler.unsorted, seen)
 	r.stats.Clusters++
-	if seen.coarse {
+	switch {
+	case seen.speck && !seen.clipped:
+		r.stats.StandIns++
+	case seen.coarse && !seen.clipped:
 		r.stats.StandIns++
 		r.stats.Triangles += int(c.coarseCount)
-	} else {
+	default:
 		r.stats.Triangles += int(c.count)
 	}
 }
@@ -108,8 +115,8 @@ func (c *culler) sort() {
 			lo, hi = min(lo, key(v)), max(hi, key(v))
 		}
 	}
-	width := (hi-lo)/buckets + 1
-	bucket := func(v *visible) uint32 { return (hi - min(hi, key(v))) / width }
+	shift := bits.Len32((hi - lo) / buckets)
+	bucket := func(v *visible) uint32 { return (hi - min(hi, key(v))) >> shift }
 	for i := range c.unsorted {
 		starts[bucket(&c.unsorted[i])+1]++
 	}

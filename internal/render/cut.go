@@ -6,7 +6,11 @@ import (
 	"plumbline/spatial"
 )
 
-var cutStyle = Style{Color: color.NRGBA{0xf4, 0xf0, 0xe6, 0xff}, Width: 1.5}
+// The edge of a wall that is culled is faint, since it hangs in the air.
+var (
+	cutStyle       = Style{Color: color.NRGBA{0xe8, 0xe4, 0xda, 0xff}, Width: 1.3}
+	culledCutStyle = Style{Color: color.NRGBA{0xe8, 0xe4, 0xda, 0x70}}
+)
 
 // traceCut finds the lines along which the cut plane meets the scene. Back faces count, so outlines close.
 func (r *Renderer) traceCut() {
@@ -30,9 +34,14 @@ func (r *Renderer) traceCut() {
 					n++
 				}
 			}
-			if n == 2 && !item.hides(t) {
-				r.cutEdge = append(r.cutEdge, mark{kind: lineMark, a: ends[0], b: ends[1], style: cutStyle})
+			if n < 2 || item.hides(t) {
+				continue
 			}
+			style := cutStyle
+			if !r.twoSided(item.Mesh, t) && !r.view.sees(tri[0], tri.Normal()) {
+				style = culledCutStyle
+			}
+			r.cutEdge = append(r.cutEdge, mark{kind: lineMark, a: ends[0], b: ends[1], style: style})
 		}
 	}
 }

@@ -58,7 +58,7 @@ func (w *writer) axes(v *View) {
 	side, end := w.px(axesSize), w.picture.Rect.Max.Sub(image.Pt(w.px(margin), w.px(margin)))
 	w.taken = append(w.taken, image.Rectangle{end.Sub(image.Pt(side, side)), end})
 	x, y, scale := float32(end.X-side/2), float32(end.Y-side/2), float32(w.scale)
-	w.shape(Circle, x, y, float32(side)/2, palette.Alpha(palette.Panel, 0.7))
+	w.shape(Circle, x, y, float32(side)/2, palette.Alpha(palette.Panel, 0.85))
 	order := [3]int{0, 1, 2}
 	slices.SortFunc(order[:], func(a, b int) int { return int(1000 * (v.forward[b] - v.forward[a])) })
 	for _, i := range order {

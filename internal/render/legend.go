@@ -169,7 +169,7 @@ func (w *writer) legendHeight(l *Legend) int {
 }
 
 func (w *writer) legend(l *Legend, box image.Rectangle) {
-	w.panel(box, palette.Alpha(palette.Panel, 0.92))
+	w.panel(box, palette.Alpha(palette.Panel, 0.96))
 	x, y, room, line := box.Min.X+w.px(margin), box.Min.Y+w.px(6), box.Dx()-2*w.px(margin), w.px(lineHeight)
 	// pair sets a text on the left and another, which keeps up to two thirds of the room, on the right.
 	pair := func(indent int, left string, t *typeface, right string, ink color.NRGBA) {

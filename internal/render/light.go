@@ -40,29 +40,33 @@ func (p pixel) muted() pixel {
 }
 
 // The lights are fixed in the world, and no two sides of a box get the same amount.
-var (
-	keyDirection  = spatial.Vec3F{0.28, 0.78, 0.56}
-	fillDirection = spatial.Vec3F{-0.85, 0.1, -0.5}
+const (
+	keyX, keyY, keyZ    = 0.14, 0.80, 0.58
+	fillX, fillY, fillZ = -0.85, 0.1, -0.5
 )
 
 // Base colours are squeezed into this range, so that black shows on the background and white leaves room for markers.
-const darkest, brightest = 0.035, 0.56
+const darkest, brightest = 0.03, 0.44
 
 // illuminate returns the linear light on a surface with unit normal n, and its relief in a pixel's top byte.
 func illuminate(n spatial.Vec3F) (light spatial.Vec3F, relief pixel) {
-	key, fill, sky := max(0, n.Dot(keyDirection)), max(0, n.Dot(fillDirection)), 0.5+0.5*n[1]
+	key, fill, sky := unit(n[0]*keyX+n[1]*keyY+n[2]*keyZ), unit(n[0]*fillX+n[1]*fillY+n[2]*fillZ), 0.5+0.5*n[1]
 	light = spatial.Vec3F{
-		0.13 + 0.19*sky + 0.66*key + 0.10*fill,
-		0.13 + 0.22*sky + 0.62*key + 0.12*fill,
-		0.14 + 0.28*sky + 0.54*key + 0.16*fill,
+		0.10 + 0.15*sky + 0.80*key + 0.10*fill,
+		0.11 + 0.20*sky + 0.72*key + 0.13*fill,
+		0.14 + 0.30*sky + 0.58*key + 0.19*fill,
 	}
 	return light, pixel(min(255, 150+132*light[1])) << 24
 }
 
-// reflect returns the linear colour of a surface under a light.
+// reflect returns the linear colour of a surface under a light. Dark colours are lifted, and keep their hue.
 func reflect(light spatial.Vec3F, base, vertex spatial.Color) (c spatial.Vec3F) {
 	for i := range c {
-		c[i] = light[i] * (darkest + (brightest-darkest)/(0xffff*0xffff)*float32(base[i])*float32(vertex[i]))
+		c[i] = float32(base[i]) * float32(vertex[i]) * (1.0 / (0xffff * 0xffff))
+	}
+	gain := (brightest - darkest) / sqrt(0.02+0.98*max(c[0], c[1], c[2]))
+	for i := range c {
+		c[i] = light[i] * (darkest + gain*c[i])
 	}
 	return c
 }

@@ -35,9 +35,10 @@ type face struct {
 
 func (f *face) part() int { return int(f.group >> 8) }
 
+const perNormal = 1.0 / 127
+
 func (f *face) unit() spatial.Vec3F {
-	const k = 1.0 / 127
-	return spatial.Vec3F{float32(f.normal[0]) * k, float32(f.normal[1]) * k, float32(f.normal[2]) * k}
+	return spatial.Vec3F{float32(f.normal[0]) * perNormal, float32(f.normal[1]) * perNormal, float32(f.normal[2]) * perNormal}
 }
 
 // NewMesh prepares triangles for drawing. It keeps all three slices, which must not change afterwards.
@@ -64,7 +65,9 @@ func NewMesh(triangles []spatial.Triangle, colors [][3]spatial.Color, parts []Pa
 		box := spatial.NoBounds()
 		for t := first; t < end; t++ {
 			if inPart := m.faces[t].blend != 0; inPart && m.describe(t) {
-				box = box.Union(triangles[t].Bounds())
+				for k := range 3 {
+					grow(&box, &triangles[t][k])
+				}
 			}
 		}
 		boxes[first/chunk] = box
@@ -84,19 +87,23 @@ func (m *Mesh) Bounds() spatial.AABB3F { return m.bounds }
 func (m *Mesh) describe(t int) bool {
 	f, tri := &m.faces[t], &m.triangles[t]
 	f.blend = 0
-	n := tri.Normal().Unit()
-	if !n.Finite() || n == (spatial.Vec3D{}) {
+	side := func(k, i int) float64 { return float64(tri[k][i]) - float64(tri[0][i]) }
+	ux, uy, uz, vx, vy, vz := side(1, 0), side(1, 1), side(1, 2), side(2, 0), side(2, 1), side(2, 2)
+	n := [3]float64{float64(uy*vz) - float64(uz*vy), float64(uz*vx) - float64(ux*vz), float64(ux*vy) - float64(uy*vx)}
+	length := math.Sqrt(n[0]*n[0] + n[1]*n[1] + n[2]*n[2])
+	if !(length > 0 && length <= math.MaxFloat64) {
 		return false
 	}
 	direction := 0
-	for i, v := range n {
+	for i := range n {
+		v := n[i] / length
 		f.normal[i] = int8(int(v*127+127.5) - 127)
 		direction = direction*5 + int(v*2+2.5)
 	}
 	f.group |= uint32(direction)
 	if m.colors != nil {
 		if c := &m.colors[t]; c[0] != c[1] || c[0] != c[2] {
-			f.blend = uint8(max(1, exponent(longestSide(tri.Bounds()))))
+			f.blend = uint8(max(1, sizeExponent(tri)))
 		}
 	}
 	f.color = m.flatColor(t, f.unit())
@@ -105,6 +112,26 @@ func (m *Mesh) describe(t int) bool {
 
 func longestSide(b spatial.AABB3F) float32 {
 	return max(b.Max[0]-b.Min[0], b.Max[1]-b.Min[1], b.Max[2]-b.Min[2])
+}
+
+// sizeExponent is the exponent of the longest side of a triangle's bounds.
+func sizeExponent(t *spatial.Triangle) (e int) {
+	for i := range 3 {
+		e = max(e, exponent(t[0][i]-t[1][i]), exponent(t[1][i]-t[2][i]), exponent(t[2][i]-t[0][i]))
+	}
+	return e
+}
+
+// grow is Box.Extend in place, without copying the box.
+func grow(b *spatial.AABB3F, p *spatial.Vec3F) {
+	for i := range p {
+		if p[i] < b.Min[i] {
+			b.Min[i] = p[i]
+		}
+		if p[i] > b.Max[i] {
+			b.Max[i] = p[i]
+		}
+	}
 }
 
 // exponent returns 127 + floor(log2(v)).
@@ -116,4 +143,9 @@ func chunks(n int) int { return (n + chunk - 1) / chunk }
 
 func eachChunk(n int, do func(first, end int)) {
 	parallel.For(chunks(n), func(_, job int) { do(job*chunk, min(n, (job+1)*chunk)) })
+}
+
+// Bytes returns the memory that the mesh adds to the slices that it was given.
+func (m *Mesh) Bytes() int {
+	return 12*len(m.faces) + 7*len(m.order) + len(m.vertices) + 4*len(m.standIns) + 44*len(m.clusters) + m.tree.Bytes()
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"math"
-	"math/bits"
 
 	"plumbline/spatial"
 )
@@ -28,10 +27,11 @@ func sampleAt(nearness float64) sample { return sample(math.Float64bits(nearness
 type band struct {
 	samples            []sample
 	width, top, bottom int
+	vertices           [256]vertex // of the batch being drawn
 }
 
 func (r *Renderer) rasterizeBand(_ *worker, top, bottom int) {
-	b := band{r.samples, r.raster.width, top, bottom}
+	b := band{samples: r.samples, width: r.raster.width, top: top, bottom: bottom}
 	clear(b.samples[top*b.width : bottom*b.width])
 	for i := range r.culler.sorted {
 		if c := &r.culler.sorted[i]; int(c.top) < bottom && int(c.bottom) > top && !b.hides(c) {
@@ -61,57 +61,98 @@ func (item *Item) hides(t int32) bool {
 	return part < len(item.Hidden) && item.Hidden[part]
 }
 
+func (r *Renderer) twoSided(m *Mesh, t int32) bool {
+	return r.scene.BackFaces || m.twoSided && m.parts[m.faces[t].part()].DoubleSided
+}
+
 func (r *Renderer) drawCluster(b *band, seen *visible) {
 	item := &r.scene.Items[seen.item]
 	m, v, base := item.Mesh, &r.raster, r.bases[seen.item]
 	c := &m.clusters[seen.cluster]
 	members := m.members(c)
-	twoSided := func(t int32) bool { return r.scene.BackFaces || m.twoSided && m.parts[m.faces[t].part()].DoubleSided }
 	switch {
 	case seen.clipped:
 		for _, t := range members {
 			if !item.hides(t) {
-				r.drawClipped(b, &m.triangles[t], base+int(t), twoSided(t))
+				r.drawClipped(b, &m.triangles[t], base+int(t), r.twoSided(m, t))
+			}
+		}
+	case seen.speck:
+		for i := 0; i < len(members); i += 5 {
+			t := members[i]
+			if n := &m.faces[t].normal; float64(n[0])*v.forward[0]+float64(n[1])*v.forward[1]+float64(n[2])*v.forward[2] < 0 && !item.hides(t) {
+				b.splat(seen, base+int(t))
+				break
 			}
 		}
 	case seen.coarse:
-		var lattice [27]point
-		var known uint32
+		v.projectLattice(&c.bounds, &b.vertices)
 		for _, s := range m.standIns[c.coarse:][:c.coarseCount] {
-			for _, i := range s.corners {
-				if known>>i&1 == 0 {
-					known |= 1 << i
-					lattice[i] = v.flatten(v.place(c.latticePoint(i)))
-				}
-			}
 			if t := members[s.source]; !item.hides(t) {
-				b.draw(&lattice[s.corners[0]], &lattice[s.corners[1]], &lattice[s.corners[2]], base+int(t), twoSided(t))
+				b.draw(&b.vertices[s.corners[0]], &b.vertices[s.corners[1]], &b.vertices[s.corners[2]], base+int(t), r.twoSided(m, t))
 			}
 		}
 	default:
-		// Projecting in a loop of its own keeps the processor busy: it has no branch to mispredict.
-		var corners [clusterSize][3]point
-		v.projectAll(m.triangles, members, &corners)
-		for i, t := range members {
-			if p := &corners[i]; !item.hides(t) {
-				b.draw(&p[0], &p[1], &p[2], base+int(t), twoSided(t))
+		vertices, corners := m.vertices[c.vertex:], m.corners[c.first:]
+		for _, n := range c.vertexCounts {
+			batch := members[:min(len(members), batchSize)]
+			v.projectBatch(m.triangles, batch, vertices[:n], &b.vertices)
+			for i, t := range batch {
+				if k := &corners[i]; !item.hides(t) {
+					b.draw(&b.vertices[k[0]], &b.vertices[k[1]], &b.vertices[k[2]], base+int(t), r.twoSided(m, t))
+				}
 			}
+			members, corners, vertices = members[len(batch):], corners[len(batch):], vertices[n:]
 		}
 	}
 }
 
-// projectAll is flatten after place, for each corner of each member.
-func (v *View) projectAll(triangles []spatial.Triangle, members []int32, out *[clusterSize][3]point) {
+// splat draws a cluster as a rectangle that is shaded like one of its triangles.
+func (b *band) splat(c *visible, id int) {
+	s := sampleAt(float64(c.middle)) | sample(id)
+	for y := max(b.top, int(c.top)); y < min(b.bottom, int(c.bottom)); y++ {
+		row := b.samples[y*b.width:][c.left:c.right]
+		for x := range row {
+			row[x] = max(row[x], s)
+		}
+	}
+}
+
+// vertex is a point in the picture, moved half a sample right and down so that truncating a coordinate gives the
+// first sample whose centre lies beyond it.
+type vertex struct {
+	x, y, w float64
+	row     int
+}
+
+func toVertex(p point) vertex { return vertex{p.x + 0.5, p.y + 0.5, p.z, int(p.y + 0.5)} }
+
+// projectBatch is flatten after place, for each vertex of a batch.
+func (v *View) projectBatch(triangles []spatial.Triangle, batch []int32, vertices []uint8, out *[256]vertex) {
 	m := &v.rows
-	for i, t := range members {
-		from, to := &triangles[t], &out[i]
-		for k := range from {
-			x, y, z := float64(from[k][0]), float64(from[k][1]), float64(from[k][2])
-			to[k] = v.flatten(point{
-				m[0][0]*x + m[0][1]*y + (m[0][2]*z + m[0][3]),
-				m[1][0]*x + m[1][1]*y + (m[1][2]*z + m[1][3]),
-				m[2][0]*x + m[2][1]*y + (m[2][2]*z + m[2][3]),
-			})
+	for i, at := range vertices {
+		p := &triangles[batch[at>>2]][at&3]
+		x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
+		out[uint8(i)] = toVertex(v.flatten(point{
+			m[0][0]*x + m[0][1]*y + (m[0][2]*z + m[0][3]),
+			m[1][0]*x + m[1][1]*y + (m[1][2]*z + m[1][3]),
+			m[2][0]*x + m[2][1]*y + (m[2][2]*z + m[2][3]),
+		}))
+	}
+}
+
+// projectLattice projects the 27 points that the corners of stand-ins lie on.
+func (v *View) projectLattice(box *spatial.AABB3F, out *[256]vertex) {
+	step := func(i int) point {
+		half := float64(box.Max[i]-box.Min[i]) / 2
+		return point{v.rows[0][i] * half, v.rows[1][i] * half, v.rows[2][i] * half}
+	}
+	sx, sy, sz := step(0), step(1), step(2)
+	for x, px := 0, v.place(box.Min); x < 3; x, px = x+1, px.add(sx) {
+		for y, py := 0, px; y < 3; y, py = y+1, py.add(sy) {
+			for z, p := 0, py; z < 3; z, p = z+1, p.add(sz) {
+				out[9*x+3*y+z] = toVertex(v.flatten(p))
+			}
 		}
 	}
 }
@@ -124,8 +165,10 @@ func (r *Renderer) drawClipped(b *band, t *spatial.Triangle, id int, twoSided bo
 		p.clip(&[5]float64{cut - float64(t[0][1]), cut - float64(t[1][1]), cut - float64(t[2][1])})
 	}
 	p.flatten(&r.raster)
-	for i := 2; i < p.n; i++ {
-		b.draw(&p.at[0], &p.at[i-1], &p.at[i], id, twoSided)
+	for i := range p.n {
+		if b.vertices[i] = toVertex(p.at[i]); i >= 2 {
+			b.draw(&b.vertices[0], &b.vertices[i-1], &b.vertices[i], id, twoSided)
+		}
 	}
 }
 
@@ -175,45 +218,52 @@ func (p *polygon) flatten(v *View) {
 }
 
 // draw fills a triangle row by row. Each edge is evaluated from its upper end, whichever triangle it belongs to.
-func (b *band) draw(p, q, r *point, id int, twoSided bool) {
-	area := (q.x-p.x)*(r.y-p.y) - (r.x-p.x)*(q.y-p.y)
+func (b *band) draw(p, q, r *vertex, id int, twoSided bool) {
+	top, bottom := max(min(p.row, q.row, r.row), b.top), min(max(p.row, q.row, r.row), b.bottom)
+	if top >= bottom {
+		return
+	}
+	ux, uy, vx, vy := q.x-p.x, q.y-p.y, r.x-p.x, r.y-p.y
+	area := ux*vy - vx*uy
 	if !(area < 0) {
 		if !twoSided || !(area > 0) {
 			return
 		}
 		id |= backFace
 	}
-	yp, yq, yr := int(p.y+0.5), int(q.y+0.5), int(r.y+0.5)
-	top, bottom := max(min(yp, yq, yr), b.top), min(max(yp, yq, yr), b.bottom)
-	if top >= bottom {
-		return
-	}
 	k := 1 / area
-	dx := ((q.z-p.z)*(r.y-p.y) - (r.z-p.z)*(q.y-p.y)) * k
-	dy := ((r.z-p.z)*(q.x-p.x) - (q.z-p.z)*(r.x-p.x)) * k
+	uw, vw := (q.w-p.w)*k, (r.w-p.w)*k
+	dx, dy := uw*vy-vw*uy, vw*ux-uw*vx
+	origin := p.w + (1-p.x)*dx + (float64(top+1)-p.y)*dy
 
-	// Sort the corners by row without branching: the row is above two bits that name the corner.
-	corners := [4]*point{p, q, r, r}
-	kp, kq, kr := yp<<2, yq<<2|1, yr<<2|2
-	first, last := min(kp, kq, kr), max(kp, kq, kr)
-	middle := kp ^ kq ^ kr ^ first ^ last
-	p, q, r = corners[first&3], corners[middle&3], corners[last&3]
-	middle >>= 2
-
-	long := (r.x - p.x) / (r.y - p.y)
-	short := [2]struct{ x, y, slope float64 }{{p.x + 0.5, p.y, (q.x - p.x) / (q.y - p.y)}, {q.x + 0.5, q.y, (r.x - q.x) / (r.y - q.y)}}
-	origin, tag, width := p.z+(0.5-p.x)*dx, sample(id), b.width
-	centre := float64(top) + 0.5
-	for y := top; y < bottom; y++ {
-		e := &short[uint(middle-1-y)>>(bits.UintSize-1)]
-		down := centre - p.y
-		x0, x1 := int(short[0].x+down*long), int(e.x+(centre-e.y)*e.slope)
-		centre++
-		x0, x1 = max(min(x0, x1), 0), min(max(x0, x1), width)
-		w := origin + down*dy + float64(x0)*dx
-		for at := y*width + x0; x0 < x1; x0, at = x0+1, at+1 {
-			b.samples[at] = sample(max(int64(b.samples[at]), int64(sampleAt(w)|tag)))
-			w += dx
+	if p.row > q.row {
+		p, q = q, p
+	}
+	if q.row > r.row {
+		q, r = r, q
+	}
+	if p.row > q.row {
+		p, q = q, p
+	}
+	long, centre := (r.x-p.x)/(r.y-p.y), float64(top+1)
+	xa, row := p.x+(centre-p.y)*long, top*b.width
+	for y, end := top, min(q.row, bottom); y < bottom; p, q, end = q, r, bottom {
+		if y >= end {
+			continue
+		}
+		short := (q.x - p.x) / (q.y - p.y)
+		xb := p.x + (float64(y+1)-p.y)*short
+		for ; y < end; y++ {
+			x0, x1 := int(xa), int(xb)
+			x0, x1 = max(min(x0, x1), 0), min(max(x0, x1), b.width)
+			if x0 < x1 {
+				w, span := origin+float64(x0)*dx, b.samples[row+x0:row+x1]
+				for i := range span {
+					span[i] = sample(max(int64(span[i]), int64(sampleAt(w))|int64(id)))
+					w += dx
+				}
+			}
+			xa, xb, origin, row = xa+long, xb+short, origin+dy, row+b.width
 		}
 	}
 }

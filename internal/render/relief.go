@@ -25,14 +25,20 @@ func (r *Renderer) outline(y int, out []pixel) {
 		fixed, relative = relative, 0
 	}
 	strength := 110 * min(1, float32(r.quality.Resolution)+0.2)
+	// The same difference of the samples' bits is cheaper, and rules out most of them.
+	nearest := 1.0
+	if v.ortho && len(r.culler.sorted) > 0 {
+		nearest = 1.01 * float64(r.culler.sorted[0].nearness)
+	}
+	flat := sample(faintest * (fixed/nearest + relative) * (1 << 51))
 	for x, s := range row {
-		w, a, b, c, d := s.nearness(), left[x].nearness(), right[x].nearness(), above[x].nearness(), below[x].nearness()
-		bend, step := a+b+c+d-4*w, fixed+relative*w
-		if bend*bend <= faintest*faintest*step*step || s == 0 {
+		if left[x]+right[x]+above[x]+below[x]-4*s+flat <= 2*flat || s == 0 {
 			continue
 		}
+		w, a, b, c, d := s.nearness(), left[x].nearness(), right[x].nearness(), above[x].nearness(), below[x].nearness()
+		bend, step := a+b+c+d-4*w, fixed+relative*w
 		// A surface seen at a glancing angle bends more for the same crease.
-		slope := min(math.Abs(a-w), math.Abs(b-w)) + min(math.Abs(c-w), math.Abs(d-w))
+		slope := lesser(math.Abs(a-w), math.Abs(b-w)) + lesser(math.Abs(c-w), math.Abs(d-w))
 		k := float32(bend / (step + 0.7*slope))
 		if k < 0 {
 			if k < -6 {
@@ -91,12 +97,17 @@ func (r *Renderer) occlusionBand(_ *worker, top, bottom int) {
 			}
 			w, sum := r.samples[at].nearness(), float32(0)
 			perStep, roomX, roomY := 1/v.step(w), min(sx, v.width-1-sx), min(sy, v.height-1-sy)
-			for _, t := range &r.occlusion.taps[y%3*3+x%3] {
+			taps := &r.occlusion.taps[y%3*3+x%3]
+			for i := range taps {
+				t := &taps[i]
 				if t.dx*t.dx > roomX*roomX || t.dy > roomY || -t.dy > roomY {
 					continue
 				}
 				k, away := perStep*t.weight, t.dy*v.width+t.dx
 				a, b := float32((r.samples[at+away].nearness()-w)*k), float32((r.samples[at-away].nearness()-w)*k)
+				if a+b < 0.03 {
+					continue
+				}
 				// The sines of the two horizons cancel on a plane. What is far in front does not shade at all.
 				sum += unit(a/sqrt(1+a*a)+b/sqrt(1+b*b)) * unit(1.1-0.002*(a+b)*(a+b))
 			}

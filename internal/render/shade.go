@@ -28,6 +28,8 @@ type worker struct {
 	rows      [2][]pixel
 	positions []spatial.Vec3F
 	gradients [256]gradient
+	texels    []texel
+	stamps    map[stampKey][]texel
 }
 
 // gradient is the lit colour across a triangle with vertex colours, as a linear function of world position.
@@ -129,7 +131,8 @@ func (r *Renderer) shadeRow(w *worker, y int, out []pixel) {
 				}
 				s.Triangle = int32(run[from].id() - base)
 				f := &s.Mesh.faces[s.Triangle]
-				s.Part, s.Normal, s.x, s.samples = f.part(), f.unit(), x+from, run[from:to]
+				s.Part, s.x, s.samples = f.part(), x+from, run[from:to]
+				s.Normal[0], s.Normal[1], s.Normal[2] = float32(f.normal[0])*perNormal, float32(f.normal[1])*perNormal, float32(f.normal[2])*perNormal
 				s.Pos, s.colors = w.positions[x+from:x+to], colors[from:to]
 				layer.Paint(s)
 			}

@@ -27,15 +27,17 @@ type Span struct {
 
 // Blend lays a colour over sample i, as opaque as its alpha. It is lit mildly, so that shapes still read.
 func (s *Span) Blend(i int, c color.NRGBA) {
-	p, a := s.colors[i], weight(c.A)
-	s.colors[i] = p.sum(256-a, pack(c), a*(p>>24+1)>>8)
+	// This is pixel.sum with the channels spread over one word, written out so that the compiler inlines it.
+	const lanes = 0xff00ff00ff
+	p, a := uint64(s.colors[i]), uint64(c.A)
+	v := ((p|p<<24)&lanes*(256-a) + (uint64(c.R)|uint64(c.B)<<16|uint64(c.G)<<32)*(a*(p>>24)>>8)) >> 8 & lanes
+	s.colors[i] = pixel(v | v>>24 | p&0xff000000)
 }
 
 // Fill blends a colour over the whole span.
 func (s *Span) Fill(c color.NRGBA) {
-	q, a := pack(c), weight(c.A)
-	for i, p := range s.colors {
-		s.colors[i] = p.sum(256-a, q, a*(p>>24+1)>>8)
+	for i := range s.colors {
+		s.Blend(i, c)
 	}
 }
 
@@ -78,7 +80,7 @@ func (s *Span) footprint() (x, y, z float32) {
 func (s *Span) Grid(origin spatial.Vec2F, cell, width float32, c color.NRGBA) {
 	fx, _, fz := s.footprint()
 	reach, q := width*s.perPoint/2+0.5, pack(c)
-	for k, f := range [2]float32{fx, fz} {
+	for k, f := 0, fx; k < 2; k, f = k+1, fz {
 		across := cell / sqrt(f) // samples in a cell
 		strength := float32(weight(c.A)) * (across/(reach+s.perPoint) - 1.5) * 0.25
 		if !(strength > 0) || s.facesAlong(2*k) {
@@ -87,13 +89,19 @@ func (s *Span) Grid(origin spatial.Vec2F, cell, width float32, c color.NRGBA) {
 		if strength > float32(weight(c.A)) {
 			strength = float32(weight(c.A))
 		}
-		const rounder = 3 << 51 // adding it rounds a float64 to a whole number
-		from, perCell, limit := origin[k], 1/cell, float64(reach/across)
-		for i := range s.Pos {
-			u := float64((s.Pos[i][2*k] - from) * perCell)
-			if d := u - (u + rounder - rounder); d*d < limit*limit {
-				s.colors[i] = s.colors[i].mix(q, pixel(strength*unit(reach-float32(math.Abs(d))*across)))
-			}
+		s.borders(2*k, origin[k], 1/cell, across, reach, strength, q)
+	}
+}
+
+// borders draws the lines across one axis.
+func (s *Span) borders(axis int, from, perCell, across, reach, strength float32, color pixel) {
+	const rounder = 3 << 22 // adding it rounds a float32 to a whole number
+	positions, colors, limit := s.Pos, s.colors[:len(s.Pos)], reach*reach/(across*across)
+	axis &= 2
+	for i := range positions {
+		u := (positions[i][axis] - from) * perCell
+		if d := u - (float32(u+rounder) - rounder); d*d < limit {
+			colors[i] = colors[i].mix(color, pixel(strength*unit(reach-abs(d)*across)))
 		}
 	}
 }

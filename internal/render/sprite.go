@@ -9,8 +9,11 @@ import (
 // painter holds marks as they lie in the picture.
 type painter struct {
 	sprites []sprite
-	cover   []cover // by pixel
+	rows    []rowRange // by sprite; apart from them, since every band reads them all
+	cover   []cover    // by pixel
 }
+
+type rowRange struct{ top, bottom int32 }
 
 // cover is what marks have left at a pixel.
 type cover struct {
@@ -20,22 +23,21 @@ type cover struct {
 
 // sprite is a mark, or a piece of one, in pixels and nearness.
 type sprite struct {
-	top, bottom int32 // the rows that it may touch
-	kind        markKind
-	shape       Shape
-	opaque      bool // a fill that is the side of a body
-	at          [3]point
-	size        float32       // a radius, or half a line's width
-	phase       float32       // how far into its dashes a line starts
-	heading     spatial.Vec3F // right, down and toward the eye
-	style       Style
+	kind    markKind
+	shape   Shape
+	opaque  bool // a fill that is the side of a body
+	at      [3]point
+	size    float32       // a radius, or half a line's width
+	phase   float32       // how far into its dashes a line starts
+	heading spatial.Vec3F // right, down and toward the eye
+	style   Style
 }
 
 // minBody is the least radius of a body in points.
 const minBody = 1.8
 
 func (p *painter) project(r *Renderer, lists ...[]mark) {
-	p.sprites = p.sprites[:0]
+	p.sprites, p.rows = p.sprites[:0], p.rows[:0]
 	v, scale := &r.view, float32(r.viewport.Scale)
 	for _, list := range lists {
 		phase := float32(0)
@@ -69,9 +71,11 @@ func (p *painter) project(r *Renderer, lists ...[]mark) {
 // add keeps a sprite unless it lies outside the picture.
 func (p *painter) add(v *View, s *sprite, margin float32) {
 	pad, a, b, c := float64(s.size+margin), &s.at[0], &s.at[1], &s.at[2]
-	s.top, s.bottom = int32(roundWithin(min(a.y, b.y, c.y)-pad, v.height)), int32(roundWithin(max(a.y, b.y, c.y)+pad, v.height))
-	if s.top < s.bottom && max(a.x, b.x, c.x)+pad > 0 && min(a.x, b.x, c.x)-pad < float64(v.width) {
-		p.sprites = append(p.sprites, *s)
+	ya, yb, yc := int64(a.y), int64(b.y), int64(c.y)
+	top, bottom := max(0, min(ya, yb, yc)-int64(pad)-1), min(int64(v.height), max(ya, yb, yc)+int64(pad)+2)
+	right := float64(v.width) + pad
+	if top < bottom && (a.x > -pad || b.x > -pad || c.x > -pad) && (a.x < right || b.x < right || c.x < right) {
+		p.sprites, p.rows = append(p.sprites, *s), append(p.rows, rowRange{int32(top), int32(bottom)})
 	}
 }
 
@@ -101,11 +105,8 @@ func (p *painter) box(v *View, m *mark, scale float32) {
 	for i, side := range boxSides {
 		var normal spatial.Vec3F
 		normal[i/2] = float32(i&1*2 - 1)
-		a, c, sight := corner(box, side[0]), corner(box, side[2]), v.forward
-		if !v.ortho {
-			sight = a.D().Sub(v.eye)
-		}
-		if normal.D().Dot(sight) >= 0 {
+		a, c := corner(box, side[0]), corner(box, side[2])
+		if !v.sees(a, normal.D()) {
 			continue
 		}
 		light, _ := illuminate(normal)

@@ -25,6 +25,8 @@ type View struct {
 // Nearness is 1/depth, or back-depth if ortho. It is linear across the picture on any plane, and larger is nearer.
 type point struct{ x, y, z float64 }
 
+func (a point) add(b point) point { return point{a.x + b.x, a.y + b.y, a.z + b.z} }
+
 func (a point) lerp(b point, t float64) point {
 	return point{a.x + (b.x-a.x)*t, a.y + (b.y-a.y)*t, a.z + (b.z-a.z)*t}
 }
@@ -121,6 +123,14 @@ func (v *View) flatten(p point) point {
 	}
 	w := 1 / p.z
 	return point{p.x*w + v.cx, p.y*w + v.cy, w}
+}
+
+// sees reports whether the front of a surface through p faces the camera.
+func (v *View) sees(p spatial.Vec3F, normal spatial.Vec3D) bool {
+	if v.ortho {
+		return normal.Dot(v.forward) < 0
+	}
+	return normal.Dot(p.D().Sub(v.eye)) < 0
 }
 
 // magnification is pixels per world unit at a depth.
