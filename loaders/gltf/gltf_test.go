@@ -127,6 +127,7 @@ func refusals() map[string][]byte {
 		doubling += fmt.Sprintf(`{"children":[%d,%[1]d]},`, i+1)
 	}
 	return map[string][]byte{
+		"without compression":              fixture(`"mode"`, `"extensions":{"`+extDraco+`":{}},"mode"`, `[{"bufferView":0,`, `[{`),
 		"levels of nodes":                  fixture(`{"mesh":0}`, chain+"{}"),
 		"1000000 nodes":                    fixture(`{"mesh":0}`, doubling+"{}"),
 		"is empty":                         nil,
