@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"plumbline/viewer"
+)
+
+func init() {
+	register(command{name: "open", summary: "Open the window. The word itself can be left out.", isDefault: true,
+		flags: func() runner { return &windowCommand{} }})
+}
+
+type windowCommand struct {
+	Files []string `arg:"" optional:"" name:"file" help:"A level. The built-in one if left out."`
+	levelFlags
+}
+
+func (*windowCommand) Help() string {
+	return "Press ? in the window for its controls." + examples("plumbline", "plumbline level.glb --layout flat")
+}
+
+func (w *windowCommand) Run(c *console) error {
+	for _, path := range w.Files {
+		if path == "-" {
+			return errors.New("the window cannot reload standard input; save it to a file and open that")
+		}
+		if path != demoLevel {
+			file, _, err := c.open(path)
+			if err != nil {
+				return err
+			}
+			_ = file.Close() // nothing was read or written
+		}
+	}
+	err := viewer.Run(w.Files, w.options())
+	if errors.Is(err, viewer.ErrNoDisplay) {
+		return fmt.Errorf("%w; for a picture with no window, run: plumbline shot -o picture.png", err)
+	}
+	return err
+}

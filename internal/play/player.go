@@ -1,0 +1,105 @@
+package play
+
+import (
+	"slices"
+
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+)
+
+// The crowd that runs unless another is asked for.
+const (
+	DefaultEntities = 37
+	DefaultSeed     = 1
+)
+
+// Player feeds a world from a source.
+type Player struct {
+	*Site
+	World *world.World
+	Crowd *workload.Crowd // the source, when that is the live crowd; otherwise nil
+
+	source    workload.Source
+	pinned    []workload.Event
+	followed  Query
+	explained *world.Explanation
+}
+
+// Live returns a player of the built-in crowd, before its first tick.
+func Live(site *Site, entities int, seed uint64) (*Player, error) {
+	crowd := workload.NewCrowd(site.Ground, workload.Options{
+		Entities: entities, Seed: seed, UnitsPerMetre: site.Units.PerMetre, Survey: site.Survey,
+	})
+	p, err := New(site, crowd)
+	if err != nil {
+		return nil, err
+	}
+	p.Crowd = crowd
+	return p, nil
+}
+
+// New returns a player of any source, before its first tick. It follows the probe's floor query.
+func New(site *Site, source workload.Source) (*Player, error) {
+	w, err := world.New(site.Ground, site.Level.Rules.Settings, site.Units.PerMetre)
+	if err != nil {
+		return nil, err
+	}
+	return &Player{Site: site, World: w, source: source, followed: Query{Asker: workload.Probe, Op: workload.Floor}}, nil
+}
+
+// Step applies the next frame. The error is io.EOF when the source has no more.
+func (p *Player) Step() error {
+	var previous *workload.Answers
+	if p.World.Ticks > 0 {
+		previous = &p.World.Answers
+	}
+	f, err := p.source.Next(previous)
+	if err != nil {
+		return err
+	}
+	event := p.followed.In(f)
+	p.World.Watch(event)
+	p.World.Apply(f)
+	if x := p.World.Explain(event); x != nil {
+		p.explained = x
+	} else if p.followed.Asker == workload.User {
+		p.Refresh()
+	}
+	return nil
+}
+
+// Pin replaces the queries placed by hand. They can be followed at once, and join the live crowd's next frame.
+func (p *Player) Pin(queries ...workload.Event) {
+	p.pinned = slices.Clone(queries)
+	for i := range p.pinned {
+		p.pinned[i].ID = workload.User
+	}
+	if p.Crowd != nil {
+		p.Crowd.Pin(queries...)
+	}
+	p.Refresh()
+}
+
+// Pinned returns the queries placed by hand.
+func (p *Player) Pinned() []workload.Event { return p.pinned }
+
+// Follow chooses the query to explain.
+func (p *Player) Follow(q Query) {
+	p.followed = q
+	p.Refresh()
+}
+
+// Followed returns the query that is being explained.
+func (p *Player) Followed() Query { return p.followed }
+
+// Explained returns the followed query as it was last asked, or nil.
+func (p *Player) Explained() *world.Explanation { return p.explained }
+
+// Refresh explains the followed query again, as is needed after the world is retuned.
+func (p *Player) Refresh() {
+	if i := p.followed.In(&workload.Frame{Events: p.pinned}); i >= 0 {
+		p.explained = p.World.Ask(p.pinned[i], nil)
+		return
+	}
+	p.explained = p.World.Explain(p.followed.In(p.World.Frame))
+}

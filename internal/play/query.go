@@ -1,0 +1,49 @@
+package play
+
+import (
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// Query names a query in a way that holds from tick to tick: who asks what.
+type Query struct {
+	Asker int32
+	Op    workload.Op
+	Nth   int // among the asker's queries of this op in one frame, from zero
+}
+
+// QueryAt names an event of a frame.
+func QueryAt(f *workload.Frame, event int) Query {
+	q := Query{Asker: f.Events[event].ID, Op: f.Events[event].Op}
+	for i := range event {
+		if q.matches(&f.Events[i]) {
+			q.Nth++
+		}
+	}
+	return q
+}
+
+// In returns the query's place among a frame's events, or -1.
+func (q Query) In(f *workload.Frame) int {
+	for i := range f.Events {
+		if q.matches(&f.Events[i]) {
+			if q.Nth == 0 {
+				return i
+			}
+			q.Nth--
+		}
+	}
+	return -1
+}
+
+func (q Query) matches(e *workload.Event) bool { return e.ID == q.Asker && e.Op == q.Op }
+
+// Plumb drops a plumb line from a point: it pins the three column queries there, and follows the floor query.
+func (p *Player) Plumb(from spatial.Vec3F) {
+	p.followed = Query{Asker: workload.User, Op: workload.Floor}
+	p.Pin(
+		workload.Event{Op: workload.Floor, A: from},
+		workload.Event{Op: workload.Light, A: from},
+		workload.Event{Op: workload.Stack, A: from},
+	)
+}

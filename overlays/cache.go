@@ -1,0 +1,7 @@
+package overlays
+
+// Cache is an overlay.
+type Cache struct{}
+
+// Draw implements Painter.
+func (*Cache) Draw(*Stage, *Canvas) {}

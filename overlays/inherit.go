@@ -1,0 +1,49 @@
+package overlays
+
+import (
+	"slices"
+
+	"plumbline/loaders"
+)
+
+// Inherit takes over how an earlier revision of the level was being looked at: the cameras, the cut, the overlays,
+// the queries placed by hand, and by name the isolated room and the hidden and selected nodes.
+func (s *Stage) Inherit(old *Stage) {
+	s.Observer, s.FromProbe = old.Observer, old.FromProbe
+	s.Cut, s.CutHeight, s.BackFaces, s.Colliders = old.Cut, old.CutHeight, old.BackFaces, old.Colliders
+	copy(s.on, old.on)
+	s.Pin(old.Pinned()...)
+	s.Follow(old.Followed())
+
+	if old.Isolated != EveryRoom {
+		name := old.Level.Rooms[old.Isolated].Name
+		s.Isolated = int32(slices.IndexFunc(s.Level.Rooms, func(r loaders.Room) bool { return r.Name == name }))
+	}
+	hidden := map[[2]string]bool{}
+	for i := range old.Hidden {
+		if old.Hidden[i] {
+			hidden[meshName(old.Level, i)] = true
+		}
+	}
+	for i := range s.Hidden {
+		s.Hidden[i] = hidden[meshName(s.Level, i)]
+	}
+
+	at := -1
+	switch t := old.Selected; t.Kind {
+	case Node:
+		at = slices.IndexFunc(s.Level.Nodes, func(n loaders.Node) bool { return n.Label() == old.Level.Nodes[t.ID].Label() })
+	case Material:
+		at = slices.IndexFunc(s.Level.Materials, func(m loaders.Material) bool { return m.Name == old.Level.Materials[t.ID].Name })
+	case Entity, ProbeCamera:
+		s.Selected = t
+	}
+	if at >= 0 {
+		s.Selected = Target{Kind: old.Selected.Kind, ID: int32(at)}
+	}
+}
+
+func meshName(level *loaders.Level, mesh int) [2]string {
+	m := &level.Meshes[mesh]
+	return [2]string{level.Nodes[m.Node].Label(), level.Materials[m.Material].Name}
+}

@@ -1,0 +1,68 @@
+package overlays
+
+import (
+	"fmt"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/workload"
+	"plumbline/loaders"
+)
+
+// NodeName returns the name of the node that holds a triangle.
+func (s *Stage) NodeName(triangle int32) string {
+	return s.Level.Nodes[s.Level.MeshOf(triangle).Node].Label()
+}
+
+// RoomName returns a room's name, or words for the room that has none.
+func (s *Stage) RoomName(room int32) string {
+	switch name := s.Level.Rooms[room].Name; {
+	case name != "":
+		return name
+	case len(s.Level.Rooms) == 1:
+		return "the whole level"
+	}
+	return "no room"
+}
+
+// MaterialName returns a material's name, or words for one that has none.
+func MaterialName(level *loaders.Level, material int32) string {
+	if name := level.Materials[material].Name; name != "" {
+		return name
+	}
+	return fmt.Sprint("unnamed material ", material)
+}
+
+// AskerName names whoever asks a query.
+func (s *Stage) AskerName(asker int32) string {
+	switch e := s.World.Entity(asker); {
+	case asker == workload.Probe:
+		return "probe camera"
+	case asker == workload.User:
+		return "your query"
+	case asker < 0:
+		return "the game"
+	case e != nil:
+		return fmt.Sprint(e.Kind, " ", asker)
+	}
+	return fmt.Sprint("entity ", asker)
+}
+
+// AnswerText sums up the answer to an event of the last frame in a few words.
+func (s *Stage) AnswerText(event int) string {
+	answer := &s.World.Answers.Of[event]
+	if !answer.Hit {
+		return "nothing"
+	}
+	switch s.World.Frame.Events[event].Op {
+	case workload.Floor:
+		return "y " + figure.Number(answer.Value)
+	case workload.Light:
+		return figure.Point(answer.Light.Floats())
+	case workload.Ray:
+		return "hit at " + figure.Number(answer.Value)
+	case workload.Frustum:
+		return figure.Plural(answer.Count, "triangle")
+	default:
+		return figure.Plural(answer.Count, "surface")
+	}
+}

@@ -1,0 +1,90 @@
+// Package overlays turns a world into a picture: the level, and over it what the indexes are doing, each with its
+// legend. It only reads the world, and needs no display.
+//
+// An overlay is one file with a [Painter], and one line in [All]. A [Stage] holds a level's painters and draws
+// those that are switched on.
+package overlays
+
+import (
+	"image/color"
+
+	"plumbline/internal/render"
+	"plumbline/internal/render/palette"
+	"plumbline/internal/world"
+)
+
+// Overlay is something that can be drawn over the level.
+type Overlay struct {
+	Name   string // as typed after --overlay
+	Title  string
+	Help   string // one sentence
+	Swatch color.NRGBA
+	paint  func() Painter
+}
+
+// All lists the overlays, in the order in which they are drawn.
+var All = []Overlay{
+	{"cost", "Query cost", "Triangle tests that a floor query makes just above each surface.", palette.Magma.At(.7), painter[Cost]},
+	{"cells", "Grid cells", "The column grid's cells, lying on the surfaces that they index.", palette.Viridis.At(.5), painter[Cells]},
+	{"cache", "Cache heatmap", "Where look-aheads hit the private tier, hit the shared one, or missed.", palette.SkyBlue, painter[Cache]},
+	{"spanning", "Spanning list", "Triangles too large for flat's cells, which every query of their room tests.", palette.Purple, painter[Spanning]},
+	{"candidates", "Candidates", "The selected column query: its cell, and each candidate coloured by its fate.", palette.Hit, painter[Candidates]},
+	{"rtree", "R-tree nodes", "The level's tree at one depth, and what the selected query did with each node.", palette.Orange, painter[Tree]},
+	{"entities", "Entities", "Each entity, tinted by the light that it found.", palette.Text, painter[Entities]},
+	{"probe", "Probe camera", "The camera whose queries are part of the workload, and its frustum.", palette.Accent, painter[Probe]},
+}
+
+// Painter draws one overlay, and keeps that overlay's options and history. Its zero value is ready to use.
+type Painter interface {
+	Draw(s *Stage, c *Canvas)
+}
+
+// observer is a Painter that keeps a history. It sees every frame, switched on or not.
+type observer interface {
+	observe(w *world.World)
+}
+
+// picker is a Painter that gives a meaning to points on surfaces. It is asked while switched on.
+type picker interface {
+	pick(s *Stage, at render.Pick) (Target, bool)
+}
+
+func painter[T any, P interface {
+	*T
+	Painter
+}]() Painter {
+	return P(new(T))
+}
+
+// Canvas collects what the painters draw for one picture.
+type Canvas struct {
+	render.Marks
+	View       render.View
+	Items      []render.Item // meshes to draw; the level is the first
+	Haze       float64
+	Unfinished bool // a painter has more to show, given more time
+
+	layers   []render.Layer
+	versions []uint64
+}
+
+// Layer adds a layer that colours surfaces. The surfaces are shaded again only when the view changes, or when
+// version differs from the last picture's: change it whenever the layer would paint something else.
+func (c *Canvas) Layer(l render.Layer, version uint64) {
+	c.layers, c.versions = append(c.layers, l), append(c.versions, version)
+}
+
+// Version counts the changes of a layer's inputs, for [Canvas.Layer].
+type Version[K comparable] struct {
+	last K
+	n    uint64
+}
+
+// Of returns a number that is the same as last time exactly if key is.
+func (v *Version[K]) Of(key K) uint64 {
+	if v.n == 0 || key != v.last {
+		v.last = key
+		v.n++
+	}
+	return v.n
+}

@@ -1,0 +1,69 @@
+package overlays
+
+import (
+	"math"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/internal/render/palette"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/spatial"
+)
+
+// Probe draws the probe camera as the observer sees it.
+type Probe struct{}
+
+// probeBody is the length of the pyramid that stands for the camera, in metres.
+const probeBody = 2.5
+
+// Draw implements Painter. The whole frustum is shown while the frustum query matters; otherwise only its tip.
+func (*Probe) Draw(s *Stage, c *Canvas) {
+	pose := s.World.Frame.Camera
+	if s.FromProbe || !s.HasProbe() {
+		return
+	}
+	target := Target{Kind: ProbeCamera}
+	style := render.Style{Color: palette.Accent, Width: 1.5, XRay: true, ID: target.mark()}
+	_, corners := pose.Frustum(s.Units.PerMetre)
+	far := corners[4:]
+	if s.On("rtree") || s.Selected == target {
+		pyramid(c, pose.Eye, far, render.Style{Color: palette.Alpha(palette.Accent, .9), Width: 1.5, Dash: 5, XRay: true})
+	}
+	for i, corner := range far {
+		far[i] = pose.Eye.Add(corner.Sub(pose.Eye).Unit().Scale(probeBody * s.Metre()))
+	}
+	pyramid(c, pose.Eye, far, style)
+	c.Marker(pose.Eye, render.Diamond, 11, style)
+	c.Label(pose.Eye, "probe", style)
+}
+
+func pyramid(c *Canvas, tip spatial.Vec3F, base []spatial.Vec3F, style render.Style) {
+	c.Loop(base, style)
+	for _, corner := range base {
+		c.Line(tip, corner, style)
+	}
+}
+
+// HasProbe reports whether the source has a camera.
+func (s *Stage) HasProbe() bool { return s.World.Frame.Camera.Forward != spatial.Vec3F{} }
+
+// probeCamera sees what the probe's frustum holds.
+func probeCamera(w *world.World) render.Camera {
+	pose := w.Frame.Camera
+	if pose.Forward == (spatial.Vec3F{}) {
+		pose.Forward[2] = -1
+	}
+	camera := render.LookAt(pose.Eye.D(), pose.Eye.D().Add(pose.Forward.D().Scale(5*w.UnitsPerMetre)))
+	camera.FOV, camera.Near = math.Pi/3, .05*w.UnitsPerMetre
+	return camera
+}
+
+// Zone returns the zone text of the room that the probe found under itself, and whether it found a floor.
+func (s *Stage) Zone() (text string, onFloor bool) {
+	i := play.Query{Asker: workload.Probe, Op: workload.Floor}.In(s.World.Frame)
+	if i < 0 || !s.World.Answers.Of[i].Hit {
+		return "", false
+	}
+	return s.Level.Rooms[s.World.Answers.Of[i].Room].Zone, true
+}

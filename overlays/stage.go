@@ -1,0 +1,199 @@
+package overlays
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
+
+// EveryRoom is the value of Stage.Isolated that hides no room.
+const EveryRoom = -1
+
+// Stage is one level on show. The caller sets its fields and calls Render.
+type Stage struct {
+	*play.Player
+
+	Observer  render.Camera
+	FromProbe bool // look through the probe camera, not the observer
+
+	Cut       bool
+	CutHeight float32
+	BackFaces bool
+	Colliders bool   // also draw meshes that are only solid
+	Hidden    []bool // by mesh
+	Isolated  int32  // the only room to draw, or EveryRoom
+
+	Selected, Hovered Target
+
+	painters  []Painter // in the order of All
+	on        []bool
+	highlight highlight
+	mesh      *render.Mesh
+	renderer  *render.Renderer
+	inset     *render.Renderer
+	canvas    Canvas
+	hidden    []bool
+	shaded    []uint64 // the layers' versions when the surfaces were last shaded
+}
+
+// NewStage prepares a level for drawing, with the first view switched on. It may take a while on a large level,
+// and may run on any goroutine.
+func NewStage(p *play.Player) *Stage {
+	level := p.Level
+	parts := make([]render.Part, len(level.Meshes))
+	for i, m := range level.Meshes {
+		// A material's doubleSided is left out: exporters set it by default, and it would shut every closed shell.
+		parts[i] = render.Part{First: m.First, Count: m.Count, Color: level.Materials[m.Material].Color}
+	}
+	s := &Stage{
+		Player: p, Cut: p.View.HasCut, CutHeight: p.View.Cut, Isolated: EveryRoom,
+		Hidden: make([]bool, len(parts)), hidden: make([]bool, len(parts)), on: make([]bool, len(All)),
+		mesh: render.NewMesh(level.Triangles, level.Colors, parts), renderer: render.New(), inset: render.New(),
+	}
+	if !s.Cut && !p.View.Box.Empty() {
+		s.CutHeight = p.View.Box.Max[1]
+	}
+	for _, o := range All {
+		s.painters = append(s.painters, o.paint())
+	}
+	s.Show(Views[0])
+	return s
+}
+
+// PainterOf returns a stage's painter of one type, so that its options can be set.
+func PainterOf[P Painter](s *Stage) P {
+	i := slices.IndexFunc(s.painters, func(p Painter) bool { _, ok := p.(P); return ok })
+	return s.painters[i].(P)
+}
+
+// Show switches on a view's overlays, and no others.
+func (s *Stage) Show(v View) {
+	for i, o := range All {
+		s.on[i] = slices.Contains(v.Overlays, o.Name)
+	}
+	s.shaded = s.shaded[:0]
+}
+
+// On reports whether an overlay is switched on.
+func (s *Stage) On(name string) bool {
+	i := indexOf(name)
+	return i >= 0 && s.on[i]
+}
+
+// Switch turns an overlay on or off.
+func (s *Stage) Switch(name string, on bool) error {
+	i := indexOf(name)
+	if i < 0 {
+		var names []string
+		for _, o := range All {
+			names = append(names, o.Name)
+		}
+		return fmt.Errorf("there is no overlay %q: choose from %s", name, strings.Join(names, ", "))
+	}
+	s.on[i], s.shaded = on, s.shaded[:0]
+	return nil
+}
+
+func indexOf(name string) int {
+	return slices.IndexFunc(All, func(o Overlay) bool { return o.Name == name })
+}
+
+// Step plays one tick, and shows it to the overlays that keep a history.
+func (s *Stage) Step() error {
+	if err := s.Player.Step(); err != nil {
+		return err
+	}
+	for _, p := range s.painters {
+		if o, ok := p.(observer); ok {
+			o.observe(s.World)
+		}
+	}
+	return nil
+}
+
+// Overview returns the camera that shows the level best in a picture of this width over height.
+func (s *Stage) Overview(aspect float64) render.Camera { return render.Overview(s.View.Box, aspect) }
+
+// Camera returns the camera that the picture is taken with.
+func (s *Stage) Camera() render.Camera {
+	if s.FromProbe {
+		return probeCamera(s.World)
+	}
+	return s.Observer
+}
+
+// cutting reports whether the cut plane is in force. The probe stands inside the level, and needs none.
+func (s *Stage) cutting() bool { return s.Cut && !s.FromProbe }
+
+// Shows reports whether something that stands at a height in a room is left in the picture by the cut plane and
+// by room isolation. A negative room is in every room.
+func (s *Stage) Shows(y float32, room int32) bool {
+	return !(s.cutting() && y > s.CutHeight) && (s.Isolated == EveryRoom || room < 0 || room == s.Isolated)
+}
+
+// Render draws the picture, which is valid until the next call. The activity says what had changed since the last
+// one, from which the caller can choose the next quality.
+func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image.RGBA, render.Activity) {
+	c, camera := &s.canvas, s.Camera()
+	c.Reset()
+	c.Axes, c.Haze, c.Unfinished = true, 0, false
+	c.View = camera.View(viewport.Width, viewport.Height)
+	c.Items = append(c.Items[:0], render.Item{Mesh: s.mesh, Hidden: s.hiddenMeshes()})
+	c.layers, c.versions = c.layers[:0], c.versions[:0]
+	for i, p := range s.painters {
+		if s.on[i] {
+			p.Draw(s, c)
+		}
+		c.versions = append(c.versions, 0) // keeps one painter's versions from being taken for the next one's
+	}
+	muted := len(c.layers) > 0 || s.On("rtree")
+	s.highlight.Draw(s, c)
+
+	activity := render.Still
+	scene := render.Scene{Items: c.Items, Cut: s.cutting(), CutHeight: s.CutHeight, BackFaces: s.BackFaces}
+	if s.renderer.Rasterize(&scene, camera, viewport, quality) {
+		activity = render.Moving
+	} else if !slices.Equal(s.shaded, c.versions) {
+		activity = render.Animating
+	}
+	if activity != render.Still {
+		s.renderer.Shade(render.Look{Muted: muted, Haze: c.Haze, Layers: c.layers})
+		s.shaded = append(s.shaded[:0], c.versions...)
+	}
+	return s.renderer.Compose(&c.Marks), activity
+}
+
+// Unfinished reports whether another Render would show more, even with nothing changed.
+func (s *Stage) Unfinished() bool { return s.canvas.Unfinished }
+
+// Legends returns the legends of the last picture.
+func (s *Stage) Legends() []render.Legend { return s.canvas.Legends() }
+
+// RenderProbe draws a plain picture, valid until the next call, of what the probe sees of the last one's meshes.
+func (s *Stage) RenderProbe(viewport render.Viewport) *image.RGBA {
+	scene := render.Scene{Items: s.canvas.Items, BackFaces: true}
+	if s.inset.Rasterize(&scene, probeCamera(s.World), viewport, render.Quality{Coarse: 4}) {
+		s.inset.Shade(render.Look{Haze: s.canvas.Haze})
+	}
+	return s.inset.Compose(nil)
+}
+
+func (s *Stage) hiddenMeshes() []bool {
+	for i := range s.hidden {
+		m := &s.Level.Meshes[i]
+		wanted := m.Role&loaders.Drawn != 0 || s.Colliders && m.Role == loaders.Solid
+		s.hidden[i] = s.Hidden[i] || !wanted || s.Isolated != EveryRoom && m.Room != s.Isolated
+	}
+	return s.hidden
+}
+
+// RoomBounds returns the box round a room's meshes.
+func (s *Stage) RoomBounds(room int32) spatial.AABB3F {
+	return s.World.Ground.Columns.Grid(room).Bounds()
+}

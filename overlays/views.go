@@ -1,0 +1,48 @@
+package overlays
+
+import (
+	"slices"
+
+	"plumbline/internal/workload"
+)
+
+// View is a preset of overlays.
+type View struct {
+	Name     string // as typed after --view
+	Title    string
+	Key      rune
+	Question string        // what it answers
+	Hint     string        // what to click next
+	Overlays []string      // switched on
+	Extras   []string      // offered beside them
+	Ops      []workload.Op // the queries that it has most to show about, best first
+}
+
+// Views lists the presets.
+var Views = []View{
+	{
+		Name: "grid", Title: "Grid", Key: '1', Question: "what is under this point, and why?",
+		Hint:     "Click a surface to drop a plumb line.",
+		Overlays: []string{"cells", "candidates", "entities", "probe"}, Extras: []string{"spanning"},
+	},
+	{
+		Name: "cost", Title: "Cost", Key: '2', Question: "where are floor queries expensive?",
+		Hint:     "Click a hot spot to see what it tests.",
+		Overlays: []string{"cost", "candidates", "entities"}, Extras: []string{"spanning"},
+	},
+	{
+		Name: "rtree", Title: "R-tree", Key: '4', Question: "which nodes does a query open?",
+		Hint:     "Click a box to walk down the tree.",
+		Overlays: []string{"rtree", "entities", "probe"}, Ops: []workload.Op{workload.Frustum, workload.Ray},
+	},
+	{
+		Name: "cache", Title: "Cache", Key: '5', Question: "who has computed this column before?",
+		Hint:     "Click a coloured column to see its key.",
+		Overlays: []string{"cache", "entities"}, Ops: []workload.Op{workload.LookAhead},
+	},
+}
+
+// Offers reports whether an overlay belongs to the view, switched on or not.
+func (v View) Offers(overlay string) bool {
+	return slices.Contains(v.Overlays, overlay) || slices.Contains(v.Extras, overlay)
+}

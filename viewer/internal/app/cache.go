@@ -1,0 +1,3 @@
+package app
+
+func cacheFeature(*App) feature { return feature{} }

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"fmt"
+
+	"plumbline/internal/figure"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+// levelFeature says what was loaded, and what about it needs the user's attention.
+func levelFeature(a *App) feature {
+	return feature{
+		opened: func(*overlays.Stage) { a.noticeLevel() },
+		inspect: func() {
+			if a.stage.Selected.Kind == overlays.Nothing {
+				a.ui.Section("Level", true, a.inspectLevel)
+			}
+		},
+	}
+}
+
+func (a *App) noticeLevel() {
+	s := a.stage
+	if units := s.Units; units.Guessed {
+		value := figure.Number(units.PerMetre)
+		a.notify(notice{
+			key: "scale", severity: ui.Info, action: "Save this scale",
+			text: fmt.Sprintf("This level is not in metres: %s. It is walked at %s units a metre.", units.Evidence, value),
+			act:  func() { a.editRules(loaders.SetKey("units_per_metre", fmt.Sprint(units.PerMetre))) },
+		})
+	}
+	for i, helper := range s.Level.LikelyHelpers() {
+		a.notify(notice{
+			key: fmt.Sprint("helper ", i), severity: ui.Warning, text: helper.String() + ".", action: "Ignore it",
+			act: func() { a.editRules(helper.Ignore()) },
+		})
+	}
+	switch warnings := s.Level.Warnings; {
+	case len(warnings) == 1:
+		a.warn("warnings", warnings[0])
+	case len(warnings) > 1:
+		a.warn("warnings", fmt.Sprintf("%s (The inspector lists %d more under Level.)", warnings[0], len(warnings)-1))
+	case len(s.Level.Triangles) == 0:
+		a.warn("warnings", "This level has no triangles. Check that its meshes were included in the export.")
+	}
+	if s.Crowd != nil && s.Crowd.Entities() == 0 && len(s.Level.Triangles) > 0 {
+		a.warn("no floor", "There is nowhere for an agent to stand. If the level is not in metres, set units_per_metre in its rules file.")
+	}
+}
+
+func (a *App) inspectLevel() {
+	c, s := a.ui, a.stage
+	c.KeyValue("triangles", figure.Count(len(s.Level.Triangles)))
+	c.KeyValue("rooms", figure.Count(len(s.Level.Rooms)))
+	c.KeyValue("spawn points", figure.Count(len(s.Level.Spawns)))
+	c.KeyValue("entities", figure.Count(s.World.Population()))
+	if !s.Level.Bounds.Empty() {
+		c.KeyValue("size", figure.Point(s.Level.Bounds.Size()))
+	}
+	c.KeyValue("units per metre", figure.Number(s.Units.PerMetre))
+	for _, warning := range s.Level.Warnings[:min(len(s.Level.Warnings), 100)] {
+		c.Paragraph(warning, ui.Style{Color: ui.Rejected})
+	}
+}

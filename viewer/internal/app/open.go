@@ -1,0 +1,252 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"plumbline/assets"
+	"plumbline/internal/play"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/files"
+	"plumbline/viewer/internal/ui"
+)
+
+var extensions = []string{".glb", ".gltf", loaders.RulesSuffix}
+
+const (
+	settle  = 200 * time.Millisecond // a changed file is read once it has been left alone this long
+	retries = 5                      // for a file that is still half written by then
+)
+
+// origin says how to get a player, so that it can be got again when files change.
+type origin struct {
+	name  string // for the progress bar
+	path  string // for the recent files; may be empty
+	fetch func(ctx context.Context, options loaders.Options) (*play.Player, error)
+}
+
+type progress struct {
+	fraction float64
+	what     string
+}
+
+// opener loads in the background. Whatever goes wrong, the level that is open stays open.
+type opener struct {
+	job      job
+	current  origin
+	loading  string
+	progress atomic.Pointer[progress]
+	dialog   files.Dialog
+	watcher  *files.Watcher // nil if the system has none to give
+	retryAt  time.Duration  // zero for no retry
+	tries    int
+}
+
+func (a *App) startOpener() {
+	a.opener.dialog.Extensions = extensions
+	watcher, err := files.NewWatcher(settle)
+	if err != nil {
+		a.warn("watch", "Changed files will not be reloaded by themselves; press F5. "+err.Error())
+		return
+	}
+	a.opener.watcher = watcher
+}
+
+func (o *opener) close() {
+	if o.watcher != nil {
+		_ = o.watcher.Close() // nothing is left to tell
+	}
+}
+
+// open opens files from the command line, a drop or the dialog.
+func (a *App) open(paths ...string) {
+	for _, f := range a.features {
+		if len(paths) > 0 && f.open != nil && f.open(paths) {
+			return
+		}
+	}
+	path := play.BuiltIn
+	for i := len(paths) - 1; i >= 0; i-- { // a .gltf may be dropped with its .bin and textures
+		if i == len(paths)-1 || files.HasExtension(paths[i], extensions) {
+			path = paths[i]
+		}
+	}
+	a.load(levelOrigin(path), false)
+}
+
+func levelOrigin(path string) origin {
+	o := origin{name: filepath.Base(path), path: path}
+	if path == play.BuiltIn {
+		o = origin{name: assets.LevelName}
+	}
+	o.fetch = func(ctx context.Context, options loaders.Options) (*play.Player, error) {
+		site, err := loadSite(ctx, path, options)
+		if err != nil {
+			return nil, err
+		}
+		return play.Live(site, play.DefaultEntities, play.DefaultSeed)
+	}
+	return o
+}
+
+func loadSite(ctx context.Context, path string, options loaders.Options) (*play.Site, error) {
+	report := options.Progress
+	options.Progress = func(fraction float64, what string) { report(.5*fraction, what) }
+	level, err := play.Load(ctx, path, options)
+	if err != nil {
+		return nil, err
+	}
+	report(.5, "Building the indexes")
+	return play.Prepare(level)
+}
+
+// load replaces the stage. With again, it is the same level, and the user's view of it is kept.
+func (a *App) load(from origin, again bool) {
+	o := &a.opener
+	o.loading, o.retryAt = from.name, 0
+	o.progress.Store(&progress{})
+	options := a.config.Load
+	options.Progress = func(fraction float64, what string) { o.progress.Store(&progress{fraction, what}) }
+	background(a, &o.job, func(ctx context.Context) (*overlays.Stage, error) {
+		player, err := from.fetch(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		options.Progress(.85, "Preparing the picture")
+		stage := overlays.NewStage(player)
+		return stage, stage.Step()
+	}, func(stage *overlays.Stage, err error) {
+		switch {
+		case err == nil:
+			a.adopt(stage, from, again)
+		case again && errors.Is(err, loaders.ErrIncomplete) && o.tries < retries:
+			o.tries++
+			o.retryAt = a.now + settle<<o.tries
+		default:
+			a.fail("open", err)
+		}
+	})
+}
+
+// reload reads the open files again.
+func (a *App) reload() {
+	if a.stage != nil {
+		a.opener.tries = 0
+		a.load(a.opener.current, true)
+	}
+}
+
+func (a *App) adopt(stage *overlays.Stage, from origin, again bool) {
+	old := a.stage
+	a.stage, a.opener.current = stage, from
+	a.tuner.job.stop()
+	a.tuner.wanted = stage.World.Settings
+	a.notices.clear(again)
+	if again {
+		a.keepView(old)
+	} else {
+		old = nil
+		stage.Show(overlays.Views[a.view])
+		a.camera.reset()
+		if from.path != "" {
+			a.prefs.Remember(from.path)
+		}
+	}
+	if w := a.opener.watcher; w != nil {
+		if err := w.Watch(stage.Level.Sources...); err != nil {
+			a.warn("watch", "This level will not be reloaded when it changes; press F5. "+err.Error())
+		}
+	}
+	for _, f := range a.features {
+		if f.opened != nil {
+			f.opened(old)
+		}
+	}
+}
+
+// keepView carries what the user has set up over a reload.
+func (a *App) keepView(old *overlays.Stage) {
+	a.stage.Inherit(old)
+	if old.World.Settings != old.Level.Rules.Settings && a.stage.Level.Rules.Settings == old.Level.Rules.Settings {
+		a.retune(old.World.Settings)
+	}
+	a.ui.Toast(ui.Info, "Reloaded "+a.stage.Level.Name)
+}
+
+func (a *App) pollOpener() {
+	o := &a.opener
+	switch dropped := a.ui.Input().Dropped; {
+	case len(dropped) > 0:
+		a.open(dropped...)
+	case o.job.busy():
+	case o.watcher != nil && len(o.watcher.Poll()) > 0:
+		a.reload()
+	case o.retryAt != 0 && a.now >= o.retryAt:
+		a.load(o.current, true)
+	}
+}
+
+func (a *App) showOpenDialog() {
+	folder := ""
+	if path := a.opener.current.path; path != "" {
+		folder = filepath.Dir(path)
+	}
+	a.opener.dialog.Show(folder, a.prefs.Recent)
+}
+
+// drawOpener draws the progress of a load, the dialog, and the invitation of an empty window.
+func (a *App) drawOpener(scene ui.Rect) {
+	c, o := a.ui, &a.opener
+	card := scene.Centered(340, 96)
+	switch p := o.progress.Load(); {
+	case o.job.busy():
+		c.Card(card)
+		c.Area(card.Inset(12, 10), func() {
+			c.Row([]float32{0, 64}, func() {
+				c.Label("Opening "+o.loading, ui.Style{Font: ui.Bold})
+				if c.Button("Cancel") {
+					o.job.stop()
+				}
+			})
+			c.Progress(fmt.Sprintf("%s (%.0f%%)", p.what, 100*p.fraction), float32(p.fraction))
+		})
+	case a.stage == nil:
+		c.Area(card, func() {
+			c.Label("Drop a .glb or .gltf level here.", ui.Style{Color: ui.Dim, Align: ui.AlignCenter})
+			c.Row([]float32{0, 0}, func() {
+				if c.PrimaryButton("Choose a file") {
+					a.showOpenDialog()
+				}
+				if c.Button("Built-in level") {
+					a.open()
+				}
+			})
+		})
+	}
+	if path, chosen := o.dialog.Draw(c); chosen {
+		a.open(path)
+	}
+}
+
+// editRules changes the level's rules file, and reports whether it could. The level is then reloaded.
+func (a *App) editRules(edits ...loaders.Edit) bool {
+	path := a.stage.Level.RulesPath
+	if path == "" {
+		a.ui.Toast(ui.Warning, a.stage.Level.Name+" is not a file on disk, so it has no rules file to save to.")
+		return false
+	}
+	if err := loaders.EditRules(path, edits...); err != nil {
+		a.fail("rules", err)
+		return false
+	}
+	a.ui.Toast(ui.Success, "Saved to "+filepath.Base(path))
+	if a.opener.watcher == nil {
+		a.reload()
+	}
+	return true
+}

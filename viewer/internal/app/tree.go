@@ -1,0 +1,3 @@
+package app
+
+func treeFeature(*App) feature { return feature{} }

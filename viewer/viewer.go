@@ -1,0 +1,22 @@
+// Package viewer is the window. It is the only importer of Ebitengine, and only carries input to the application
+// and its picture to the screen.
+package viewer
+
+import (
+	"plumbline/loaders"
+	"plumbline/viewer/internal/app"
+	"plumbline/viewer/internal/files"
+)
+
+// Run opens the window on files, or on the built-in level if there are none, and returns when it is closed.
+// It must be called on the main goroutine, once.
+func Run(paths []string, options loaders.Options) error {
+	a := app.New(app.Config{Files: paths, Load: options, PrefsPath: files.PrefsPath(), Clipboard: new(systemClipboard)})
+	width, height := a.Size()
+	err := runWindow(a.Frame, windowOptions{
+		Title: "Plumbline", Width: width, Height: height,
+		Closed: func(w, h int) { width, height = w, h },
+	})
+	_ = a.Close(width, height) // a home folder that cannot be written to is no reason to fail
+	return err
+}
