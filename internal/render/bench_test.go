@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"plumbline/internal/render/palette"
+	"plumbline/loaders"
 	"plumbline/spatial"
 )
 
@@ -78,9 +80,22 @@ func BenchmarkFrame(b *testing.B) {
 	}
 }
 
+// BenchmarkOrbitFiveMillion tiles a real level.
 func BenchmarkOrbitFiveMillion(b *testing.B) {
-	scene := sceneOf(hills(1582, 1582))
-	benchmarkLadder(b, scene, Overview(scene.Items[0].Mesh.Bounds(), 16.0/9))
+	const path = "../../../shared/corpus/levels/dungeon.glb"
+	if _, err := os.Stat(path); err != nil {
+		b.Skip(err)
+	}
+	level, err := loaders.Load(b.Context(), path, loaders.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	triangles, size := make([]spatial.Triangle, 0, 5_000_000+len(level.Triangles)), level.Bounds.Size()
+	for i := 0; len(triangles) < 5_000_000; i++ {
+		triangles = append(triangles, moved(level.Triangles, spatial.Vec3F{size[0] * float32(i%10), 0, size[2] * float32(i/10)})...)
+	}
+	scene := sceneOf(triangles)
+	benchmarkLadder(b, scene, scene.Items[0].Mesh.Overview(16.0/9))
 }
 
 // benchmarkLadder times whole frames of an orbit at some of the governor's qualities.
@@ -121,4 +136,19 @@ func BenchmarkCrowd(b *testing.B) {
 	for b.Loop() {
 		r.Compose(&marks)
 	}
+}
+
+// BenchmarkTiles flies low over 2,500 meshes of 512 triangles, 4 km across.
+func BenchmarkTiles(b *testing.B) {
+	var scene Scene
+	tile := hills(16, 16)
+	for i := range tile {
+		for k := range 3 {
+			tile[i][k] = tile[i][k].Scale(5)
+		}
+	}
+	for i := range 2500 {
+		scene.Items = append(scene.Items, Item{Mesh: NewMesh(moved(tile, spatial.Vec3F{float32(i%50-25) * 80, 0, float32(i/50-25) * 80}), nil, nil)})
+	}
+	benchmarkLadder(b, &scene, LookAt(spatial.Vec3D{0, 120, 300}, spatial.Vec3D{}))
 }

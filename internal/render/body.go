@@ -112,6 +112,6 @@ func (c *canvas) texels(texels []texel, fromX, fromY int) {
 func (s *sprite) visor(x, y float32) float32 {
 	h := &s.heading
 	x, y = x-0.68*h[0], y-0.68*h[1]+0.1
-	size := 0.52 * unit(1+1.6*h[2]) // it shrinks as the body turns away
-	return unit((size-sqrt(x*x+y*y*(1+h[2]*h[2])))*s.size+0.5) * unit(size*8)
+	size := 0.6 * unit(1+1.6*h[2]) // it shrinks as the body turns away
+	return unit((size-sqrt(x*x+y*y*(1+2.5*h[2]*h[2])))*s.size+0.5) * unit(size*8)
 }

@@ -30,11 +30,6 @@ func LookAt(eye, target spatial.Vec3D) Camera {
 	return c
 }
 
-// Overview returns a camera that shows all of a box from above one corner. Aspect is width over height.
-func Overview(box spatial.AABB3F, aspect float64) Camera {
-	return Camera{Yaw: 0.6, Pitch: -0.65, Distance: 10}.Frame(box, aspect)
-}
-
 // Basis returns the unit directions of the picture's right, its top, and the line of sight.
 func (c Camera) Basis() (right, up, forward spatial.Vec3D) {
 	sy, cy := math.Sincos(c.Yaw)
@@ -67,12 +62,8 @@ func (c Camera) Orbit(yaw, pitch float64) Camera { return c.Turn(yaw, pitch).Wit
 // Pan slides the camera so that the target follows a drag of dx, dy pixels (right, down) in a picture of that height.
 func (c Camera) Pan(dx, dy float64, height int) Camera {
 	k := 2 * c.distance() * c.tanHalf() / float64(max(height, 1))
-	return c.Fly(spatial.Vec3D{-dx * k, 0, 0}).slideUp(dy * k)
-}
-
-func (c Camera) slideUp(by float64) Camera {
-	_, up, _ := c.Basis()
-	c.Eye = c.Eye.Add(up.Scale(by))
+	right, up, _ := c.Basis()
+	c.Eye = c.Eye.Add(right.Scale(-dx * k)).Add(up.Scale(dy * k))
 	return c
 }
 
@@ -110,33 +101,6 @@ func (c Camera) Top() Camera {
 	target := c.Target()
 	c.Yaw, c.Pitch, c.Ortho = 0, -math.Pi/2, true
 	return c.WithTarget(target)
-}
-
-// Frame keeps the camera's direction and moves it until a box just fits the picture. Aspect is width over height.
-// An empty box changes nothing, and a single point is centred at the present distance.
-func (c Camera) Frame(box spatial.AABB3F, aspect float64) Camera {
-	if box.Empty() || !box.Min.Finite() || !box.Max.Finite() || !(aspect > 0) {
-		return c
-	}
-	const fill = 0.92
-	right, up, forward := c.Basis()
-	centre := box.Min.D().Lerp(box.Max.D(), 0.5)
-	need := 0.0
-	for k, axis := range [2]spatial.Vec3D{right, up} {
-		tan := c.tanHalf() * fill * [2]float64{aspect, 1}[k]
-		for i := range 8 {
-			p := corner(box, i).D().Sub(centre)
-			d := math.Abs(p.Dot(axis)) / tan
-			if !c.Ortho {
-				d -= p.Dot(forward) / fill
-			}
-			need = max(need, d)
-		}
-	}
-	if need > 0 {
-		c.Distance = need
-	}
-	return c.WithTarget(centre)
 }
 
 func (c Camera) distance() float64 { return positiveOr(c.Distance, 1) }

@@ -101,3 +101,20 @@ func TestFrustumMatchesThePicture(t *testing.T) {
 		}
 	}
 }
+
+func TestOverviewFillsThePictureWithTheDetail(t *testing.T) {
+	town := hills(40, 40)
+	for name, triangles := range map[string][]spatial.Triangle{"alone": town, "on a vast plane": append(slab(-2e3, -2e3, 2e3, 2e3, -5), town...)} {
+		v, seen := NewMesh(triangles, nil, nil).Overview(800.0/600).View(800, 600), spatial.NoBounds()
+		for _, triangle := range town {
+			x, y, _ := v.Project(triangle[0].D())
+			seen = seen.Extend(spatial.Vec3F{float32(x), float32(y)})
+		}
+		if seen.Min[0] < 0 || seen.Max[0] > 800 || seen.Size()[0] < 650 || seen.Center().Sub(spatial.Vec3F{400, 300}).Len() > 25 {
+			t.Errorf("%s: the town covers %v", name, seen)
+		}
+	}
+	if c := NewMesh(nil, nil, nil).Overview(1); c != firstView {
+		t.Errorf("an empty mesh is seen from %+v", c)
+	}
+}

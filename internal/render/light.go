@@ -33,9 +33,9 @@ func (p pixel) mix(q, k pixel) pixel { return p.sum(256-k, q, k) }
 // dim multiplies p by k 256ths.
 func (p pixel) dim(k pixel) pixel { return (p&redBlue)*k>>8&redBlue | (p&green)*k>>8&green | p&topByte }
 
-// muted is a quarter of the colour and half of its grey.
+// muted is a quarter of the colour and three eighths of its grey.
 func (p pixel) muted() pixel {
-	grey := ((p&redBlue)*0x10001>>16 + p>>7&0x1fe) >> 3
+	grey := ((p&redBlue)*0x10001>>16 + p>>7&0x1fe) * 3 >> 5
 	return p>>2&0x3f3f3f + grey*0x010101 | p&topByte
 }
 
@@ -52,9 +52,9 @@ const darkest, brightest = 0.03, 0.44
 func illuminate(n spatial.Vec3F) (light spatial.Vec3F, relief pixel) {
 	key, fill, sky := unit(n[0]*keyX+n[1]*keyY+n[2]*keyZ), unit(n[0]*fillX+n[1]*fillY+n[2]*fillZ), 0.5+0.5*n[1]
 	light = spatial.Vec3F{
-		0.10 + 0.15*sky + 0.80*key + 0.10*fill,
-		0.11 + 0.20*sky + 0.72*key + 0.13*fill,
-		0.14 + 0.30*sky + 0.58*key + 0.19*fill,
+		0.10 + 0.15*sky + 0.76*key + 0.10*fill,
+		0.11 + 0.20*sky + 0.73*key + 0.13*fill,
+		0.14 + 0.30*sky + 0.60*key + 0.19*fill,
 	}
 	return light, pixel(min(255, 150+132*light[1])) << 24
 }

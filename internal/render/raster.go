@@ -129,11 +129,16 @@ func toVertex(p point) vertex { return vertex{p.x + 0.5, p.y + 0.5, p.z, int(p.y
 
 // projectBatch is flatten after place, for each vertex of a batch.
 func (v *View) projectBatch(triangles []spatial.Triangle, batch []int32, vertices []uint8, out *[256]vertex) {
-	m := &v.rows
+	// A loop that does nothing but load has many cache misses in flight at once.
 	for i, at := range vertices {
-		p := &triangles[batch[at>>2]][at&3]
-		x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
-		out[uint8(i)] = toVertex(v.flatten(point{
+		p, to := &triangles[batch[at>>2]][at&3], &out[uint8(i)]
+		to.x, to.y, to.w = float64(p[0]), float64(p[1]), float64(p[2])
+	}
+	m := &v.rows
+	for i := range vertices {
+		p := &out[uint8(i)]
+		x, y, z := p.x, p.y, p.w
+		*p = toVertex(v.flatten(point{
 			m[0][0]*x + m[0][1]*y + (m[0][2]*z + m[0][3]),
 			m[1][0]*x + m[1][1]*y + (m[1][2]*z + m[1][3]),
 			m[2][0]*x + m[2][1]*y + (m[2][2]*z + m[2][3]),

@@ -109,9 +109,9 @@ func (r *Renderer) occlusionBand(_ *worker, top, bottom int) {
 					continue
 				}
 				// The sines of the two horizons cancel on a plane. What is far in front does not shade at all.
-				sum += unit(a/sqrt(1+a*a)+b/sqrt(1+b*b)) * unit(1.1-0.002*(a+b)*(a+b))
+				sum += unit(a/sqrt(1+a*a)+b/sqrt(1+b*b)) / (1 + 0.04*(a+b)*(a+b))
 			}
-			loss[x] = uint8(min(150, int(sum*36)))
+			loss[x] = uint8(min(130, int(sum*34)))
 		}
 	}
 }

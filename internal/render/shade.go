@@ -49,12 +49,11 @@ func (r *Renderer) Shade(look Look) {
 	if r.quality.Occlusion && !r.occlusion.fresh {
 		r.findOcclusion()
 	}
-	switch {
-	case r.quality.Resolution < 1:
+	if r.quality.Resolution < 1 {
 		r.sampled = resize(r.sampled, len(r.samples))
 		r.inBands(r.raster.height, (*Renderer).shadeBand)
 		r.inBands(r.view.height, (*Renderer).enlargeBand)
-	default:
+	} else {
 		r.inBands(r.view.height, (*Renderer).shadeBand)
 	}
 	r.look, r.isShaded = Look{}, true

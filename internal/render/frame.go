@@ -1,0 +1,119 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"plumbline/spatial"
+)
+
+// firstView looks down from above one corner.
+var firstView = Camera{Yaw: 0.6, Pitch: -0.65, Distance: 10}
+
+// Overview returns a camera that shows all of a box from above one corner. Aspect is width over height.
+func Overview(box spatial.AABB3F, aspect float64) Camera { return firstView.Frame(box, aspect) }
+
+// Overview returns a first view that the mesh fills: from above a flat mesh, and more from the side of a tall one.
+// A ground plane or a sky that dwarfs everything else is allowed to run off the picture.
+func (m *Mesh) Overview(aspect float64) Camera {
+	points := m.landmarks()
+	size, c := boundsOf(points).Size(), firstView
+	c.Pitch += 0.22 * float64(unit(2.5*size[1]/max(size[0], size[2], 1e-30)-0.75))
+	return c.FramePoints(points, aspect)
+}
+
+// landmarks returns vertices that outline the mesh.
+func (m *Mesh) landmarks() []spatial.Vec3F {
+	const enough = 8000
+	var even []spatial.Vec3F // spread evenly over the triangles
+	for i := 0; i < len(m.order); i += 1 + len(m.order)/enough {
+		even = append(even, m.triangles[m.order[i]][:]...)
+	}
+	if len(m.order) > 10*clusterSize {
+		var core spatial.AABB3F
+		for axis := range 3 {
+			slices.SortFunc(even, func(a, b spatial.Vec3F) int { return cmp.Compare(a[axis], b[axis]) })
+			core.Min[axis], core.Max[axis] = even[len(even)/100][axis], even[len(even)-1-len(even)/100][axis]
+		}
+		if side := longestSide(core); side > 0 && 4*side < longestSide(m.bounds) {
+			core = core.Grow(side / 4)
+			return slices.DeleteFunc(even, func(p spatial.Vec3F) bool { return !core.Contains(spatial.AABB3F{Min: p, Max: p}) })
+		}
+	}
+	for _, t := range m.order[:min(len(m.order), enough)] { // the largest come first
+		even = append(even, m.triangles[t][:]...)
+	}
+	return even
+}
+
+func boundsOf(points []spatial.Vec3F) spatial.AABB3F {
+	box := spatial.NoBounds()
+	for i := range points {
+		grow(&box, &points[i])
+	}
+	return box
+}
+
+// Frame keeps the camera's direction and moves it until a box just fits the picture, with the box's centre as its
+// target. An empty box changes nothing, and a single point is centred at the present distance.
+func (c Camera) Frame(box spatial.AABB3F, aspect float64) Camera {
+	if box.Empty() || !box.Min.Finite() || !box.Max.Finite() || !(aspect > 0) {
+		return c
+	}
+	var corners [8]spatial.Vec3F
+	for i := range corners {
+		corners[i] = corner(box, i)
+	}
+	return c.fit(corners[:], box.Min.D().Lerp(box.Max.D(), 0.5), aspect)
+}
+
+// FramePoints is like Frame, but it centres the points' outline in the picture, and so comes closer.
+func (c Camera) FramePoints(points []spatial.Vec3F, aspect float64) Camera {
+	box := boundsOf(points)
+	if box.Empty() || !box.Min.Finite() || !box.Max.Finite() || !(aspect > 0) {
+		return c
+	}
+	c = c.fit(points, box.Center().D(), aspect)
+	for range 6 {
+		v, seen := c.View(1000, 1000), spatial.NoBounds()
+		for _, p := range points {
+			if x, y, ok := v.Project(p.D()); ok {
+				grow(&seen, &spatial.Vec3F{float32(x), float32(y)})
+			}
+		}
+		if middle := seen.Center(); !seen.Empty() {
+			c = c.fit(points, c.Pan(0.7*float64(500-middle[0]), 0.7*float64(500-middle[1]), 1000).Target(), aspect)
+		}
+	}
+	// Pivot at the points' mean height, not in the ground below them.
+	if _, _, forward := c.Basis(); forward[1] < -0.2 && box.Size()[1] < longestSide(box) {
+		height := 0.0
+		for _, p := range points {
+			height += float64(p[1]) / float64(len(points))
+		}
+		c = c.Focus(c.Eye.Add(forward.Scale((height - c.Eye[1]) / forward[1])))
+	}
+	return c
+}
+
+// fit looks at target from the least distance that shows every point.
+func (c Camera) fit(points []spatial.Vec3F, target spatial.Vec3D, aspect float64) Camera {
+	const fill = 0.92
+	right, up, forward := c.Basis()
+	need, tan := 0.0, fill*c.tanHalf()
+	for _, p := range points {
+		p := p.D().Sub(target)
+		d := max(math.Abs(p.Dot(right))/aspect, math.Abs(p.Dot(up))) / tan
+		if !c.Ortho {
+			d -= p.Dot(forward) / fill
+		}
+		if d > need {
+			need = d
+		}
+	}
+	if need > 0 {
+		c.Distance = need
+	}
+	return c.WithTarget(target)
+}
