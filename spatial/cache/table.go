@@ -104,9 +104,14 @@ func (t *Table) Load(k Key, value []uint64) bool {
 	}
 	head := &t.heads[set]
 	seen := head.Load()
+	t.slots[set*Ways*t.stride].Load() // starts fetching the set's memory while the head is still on its way
 	for m := matches(seen, h); m != 0; m &= m - 1 {
 		if slot := t.slot(set, wayOf(m)); p.in(slot) {
-			copyOut(value, slot)
+			if len(slot) == keyWords+1 {
+				value[0] = slot[keyWords].Load()
+			} else {
+				copyOut(value, slot)
+			}
 			return settled(seen, head.Load())
 		}
 	}

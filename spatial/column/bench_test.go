@@ -89,7 +89,7 @@ func BenchmarkBuild(b *testing.B) {
 	}
 }
 
-// BenchmarkFiveMillion queries thirty copies of a level, side by side.
+// BenchmarkFiveMillion uses thirty copies of a level, side by side.
 func BenchmarkFiveMillion(b *testing.B) {
 	tile := load(b, "plaza-street")
 	size := build(b, tile, column.Options{}).Grid(0).Bounds().Size()
@@ -100,7 +100,13 @@ func BenchmarkFiveMillion(b *testing.B) {
 			triangles = append(triangles, spatial.Triangle{t[0].Add(by), t[1].Add(by), t[2].Add(by)})
 		}
 	}
-	benchmarkRoom(b, triangles, column.Tuned)
+	b.Run("room", func(b *testing.B) { benchmarkRoom(b, triangles, column.Tuned) })
+	b.Run("build", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			build(b, triangles, column.Options{})
+		}
+	})
 }
 
 func BenchmarkCellAt(b *testing.B) {

@@ -64,7 +64,7 @@ func exactHeight(t *spatial.Triangle, x, z float32) (float32, bool) {
 	}
 	var weight, moment, area expansion
 	var positive, negative bool
-	level := t[0][1] == t[1][1] && t[0][1] == t[2][1]
+	level := t[0][1] == t[1][1] && t[1][1] == t[2][1]
 	for i := range t {
 		weight.n = 0
 		weight.addArea(p, t[(i+1)%3], t[(i+2)%3])

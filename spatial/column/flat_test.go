@@ -23,9 +23,9 @@ func tiles(n int, size float32) (boxes []spatial.AABB2F) {
 	return boxes
 }
 
-func flatGrid(t *testing.T, boxes []spatial.AABB2F, opt FlatOptions) *FlatGrid {
+func flatGrid(t *testing.T, boxes []spatial.AABB2F) *FlatGrid {
 	t.Helper()
-	g, err := NewFlatGrid(boxes, opt)
+	g, err := NewFlatGrid(boxes, FlatOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func TestFlatCandidatesAreAnAscendingSuperset(t *testing.T) {
 			b := tri.Bounds()
 			boxes = append(boxes, box(b.Min[0], b.Min[2], b.Max[0], b.Max[2]))
 		}
-		g := flatGrid(t, boxes, FlatOptions{})
+		g := flatGrid(t, boxes)
 		for range 50 {
 			b := boxes[r.IntN(len(boxes))]
 			p := []spatial.Vec2F{b.Min, b.Max, b.Center()}[r.IntN(3)]
@@ -72,7 +72,7 @@ func TestFlatCellSize(t *testing.T) {
 		"no extent":            {make([]spatial.AABB2F, 100), 0, 1, 1},
 		"an overflowed extent": {append(tiles(8, 2), box(-3e38, 0, 3e38, 1)), 0, 1, 1},
 	} {
-		g := flatGrid(t, c.boxes, FlatOptions{})
+		g := flatGrid(t, c.boxes)
 		if nx, nz := g.Counts(); g.CellSize() != c.side || nx != c.nx || nz != c.nz || g.Binned() != (c.side > 0) {
 			t.Errorf("%s: %d by %d cells of %v, want %d by %d of %v", name, nx, nz, g.CellSize(), c.nx, c.nz, c.side)
 		}
@@ -85,13 +85,13 @@ func TestFlatCellSize(t *testing.T) {
 func TestFlatSpansOver32Cells(t *testing.T) {
 	boxes := tiles(16, 1)
 	boxes[1], boxes[2] = box(0, 0, 7, 3), box(0, 0, 10, 2) // with both ends, 8 by 4 and 11 by 3
-	if got := flatGrid(t, boxes, FlatOptions{}).Spanning(); !slices.Equal(got, []int32{2}) {
+	if got := flatGrid(t, boxes).Spanning(); !slices.Equal(got, []int32{2}) {
 		t.Errorf("the spanning list is %v", got)
 	}
 }
 
 func TestFlatClampsToTheEdgeCell(t *testing.T) {
-	g := flatGrid(t, tiles(8, 2), FlatOptions{})
+	g := flatGrid(t, tiles(8, 2))
 	for p, want := range map[spatial.Vec2F]int32{{-0.5, -0.5}: 0, {-3e38, 5}: 16, {16, 16}: 63, {3e38, -1}: 7, {3, 1e9}: 57} {
 		if got := g.CellAt(p[0], p[1]); got != want || !slices.Equal(slices.Collect(g.Candidates(p[0], p[1])), g.Items(want)) {
 			t.Errorf("%v is in cell %d, want %d", p, got, want)
@@ -103,7 +103,7 @@ func TestFlatClampsToTheEdgeCell(t *testing.T) {
 }
 
 func TestFlatCandidatesAllocateNothing(t *testing.T) {
-	g, seen := flatGrid(t, tiles(8, 2), FlatOptions{}), 0
+	g, seen := flatGrid(t, tiles(8, 2)), 0
 	if n := testing.AllocsPerRun(10, func() {
 		for range g.Candidates(3, 3) {
 			seen++
