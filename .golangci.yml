@@ -9,6 +9,8 @@ linters:
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    staticcheck:
+      checks: [all, -QF1001] # !(a <= b) is not a > b when either is NaN
     forbidigo:
       forbid:
         - pattern: ^(print|println)$
@@ -78,6 +80,11 @@ linters:
           deny:
             - {pkg: plumbline/viewer, desc: only cli imports viewer}
             - {pkg: plumbline/internal/cli, desc: only main imports cli}
+  exclusions:
+    rules:
+      # T(a*b) is what stops Go from fusing a multiply and an add.
+      - linters: [unconvert]
+        source: '\bT\(.*[*/].*\)'
 
 formatters:
   enable: [gofmt]

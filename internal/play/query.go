@@ -41,9 +41,5 @@ func (q Query) matches(e *workload.Event) bool { return e.ID == q.Asker && e.Op 
 // Plumb drops a plumb line from a point: it pins the three column queries there, and follows the floor query.
 func (p *Player) Plumb(from spatial.Vec3F) {
 	p.followed = Query{Asker: workload.User, Op: workload.Floor}
-	p.Pin(
-		workload.Event{Op: workload.Floor, A: from},
-		workload.Event{Op: workload.Light, A: from},
-		workload.Event{Op: workload.Stack, A: from},
-	)
+	p.Pin(workload.PlumbLine(from)...)
 }

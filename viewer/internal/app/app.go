@@ -50,6 +50,7 @@ type App struct {
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
 	mailbox chan func()
+	pending int // background jobs that have not come back
 }
 
 // The sizes of the docked panels.

@@ -28,12 +28,14 @@ func background[T any](a *App, j *job, work func(context.Context) (T, error), do
 	}
 	ctx, cancel := context.WithCancel(a.ctx)
 	j.cancel = cancel
+	a.pending++
 	a.workers.Go(func() {
 		result, err := work(ctx)
 		finish := func() {
 			wanted, next := ctx.Err() == nil, j.next
 			cancel()
 			*j = job{}
+			a.pending--
 			if wanted {
 				done(result, err)
 			}

@@ -13,7 +13,6 @@ import (
 const (
 	turnPerPixel = .006 // radians
 	zoomPerNotch = .85
-	driftSpeed   = .06 // radians a second, of the orbit that plays until the first input
 	glideSeconds = .3
 	walkSpeed    = 4 // metres a second
 	hurry        = 4 // times faster with Shift
@@ -21,10 +20,9 @@ const (
 
 // cameraControl is the state of the user's hold on both cameras.
 type cameraControl struct {
-	placed   bool // the observer has been given its first view
-	drifting bool
-	inset    bool // show the probe's view in a corner
-	flying   bool // a steered probe passes through walls
+	placed bool // the observer has been given its first view
+	inset  bool // show the probe's view in a corner
+	flying bool // a steered probe passes through walls
 
 	from, to render.Camera // of a glide
 	glide    float64       // the share of it that is left
@@ -32,12 +30,12 @@ type cameraControl struct {
 	beforeTop render.Camera
 }
 
-func (c *cameraControl) reset() { *c = cameraControl{inset: c.inset, drifting: true} }
+func (c *cameraControl) reset() { *c = cameraControl{inset: c.inset} }
 
 // glideTo moves the observer smoothly, so that the user keeps their bearings.
 func (a *App) glideTo(to render.Camera) {
 	a.stage.FromProbe = false
-	a.camera.from, a.camera.to, a.camera.glide, a.camera.drifting = a.stage.Observer, to, 1, false
+	a.camera.from, a.camera.to, a.camera.glide = a.stage.Observer, to, 1
 }
 
 // frame brings a box into view, with some of its surroundings.
@@ -77,9 +75,6 @@ func (a *App) moveCamera(r ui.Response) {
 	if !c.placed {
 		c.placed, s.Observer = true, s.Overview(a.viewport.aspect())
 	}
-	if a.touched() {
-		c.drifting = false
-	}
 	a.steerProbe(r)
 	switch {
 	case s.FromProbe:
@@ -89,8 +84,6 @@ func (a *App) moveCamera(r ui.Response) {
 	case c.glide > 0:
 		c.glide = max(c.glide-a.dt/glideSeconds, 0)
 		s.Observer = between(c.from, c.to, 1-c.glide*c.glide*(3-2*c.glide))
-	case c.drifting && a.playback.playing:
-		s.Observer = s.Observer.Orbit(driftSpeed*a.dt, 0)
 	}
 }
 

@@ -1,0 +1,140 @@
+package app
+
+import (
+	"testing"
+	"time"
+
+	"plumbline/internal/workload"
+	"plumbline/overlays"
+	"plumbline/spatial"
+	"plumbline/viewer/internal/ui"
+)
+
+func (w *window) land() { w.Until(func() bool { return w.app.camera.glide == 0 }) }
+
+func TestObserverControls(t *testing.T) {
+	w := start(t, yard(t))
+	s, from := w.app.stage, w.app.viewport.rect.Center()
+	to := ui.Point{X: from.X + 80, Y: from.Y + 20}
+	near := func(a, b spatial.Vec3D) bool { return a.Sub(b).Len() < 1e-6 }
+
+	before := s.Observer
+	w.Drag(from, to, ui.LeftButton)
+	if s.Observer.Yaw == before.Yaw || !near(s.Observer.Target(), before.Target()) || s.Selected.Kind != overlays.Nothing {
+		t.Errorf("a drag should only orbit: %+v to %+v", before, s.Observer)
+	}
+
+	before = s.Observer
+	w.In.Mods = ui.Shift
+	w.Drag(from, to, ui.LeftButton)
+	if w.In.Mods = 0; s.Observer.Yaw != before.Yaw || near(s.Observer.Target(), before.Target()) {
+		t.Errorf("a Shift-drag should pan: %+v to %+v", before, s.Observer)
+	}
+
+	spot := spatial.Vec3F{12, 0, 8}
+	at := w.over(spot)
+	before = s.Observer
+	w.Scroll(at, 3)
+	if moved := w.over(spot).Sub(at); s.Observer.Eye.Sub(spot.D()).Len() >= before.Eye.Sub(spot.D()).Len() || moved.X*moved.X+moved.Y*moved.Y > 4 {
+		t.Errorf("the wheel should zoom toward the pointer, but its point moved by %v", moved)
+	}
+
+	before = s.Observer
+	w.In.Held = []ui.Key{"E"}
+	w.Drag(from, to, ui.RightButton)
+	if w.In.Held = nil; s.Observer.Eye[1] <= before.Eye[1] || s.Observer.Yaw == before.Yaw {
+		t.Errorf("a right-drag with E should turn and rise: %+v to %+v", before, s.Observer)
+	}
+
+	before = s.Observer
+	w.Press("T")
+	if w.land(); !s.Observer.Ortho {
+		t.Error("T gave no top view")
+	}
+	w.Press("T")
+	if w.land(); s.Observer.Ortho || !near(s.Observer.Eye, before.Eye) {
+		t.Errorf("T twice went from %+v to %+v", before, s.Observer)
+	}
+}
+
+func TestTheProbeCanBeTakenOverAndGivenBack(t *testing.T) {
+	w := startSized(t, 1024, 1200, yard(t))
+	s := w.app.stage
+	w.Click("probe's view")
+	if !s.FromProbe || s.Crowd.Steered() {
+		t.Fatalf("after a click on the inset: from the probe %v, steered %v", s.FromProbe, s.Crowd.Steered())
+	}
+	w.Click("Fly through walls")
+	before := s.World.Frame.Camera.Eye
+	w.In.Held = []ui.Key{"E"}
+	w.Step(5)
+	if w.In.Held = nil; s.World.Frame.Camera.Eye[1] <= before[1] {
+		t.Errorf("E took the probe from %v to %v", before, s.World.Frame.Camera.Eye)
+	}
+	w.Press("C")
+	w.Click("Resume the tour")
+	if s.FromProbe || s.Crowd.Steered() {
+		t.Errorf("at the end: from the probe %v, steered %v", s.FromProbe, s.Crowd.Steered())
+	}
+}
+
+func TestClickingAnEntityListsItsQueries(t *testing.T) {
+	w := start(t, yard(t))
+	w.play(200)
+	s := w.app.stage
+	w.ClickAt(w.over(s.World.Entity(5).Center), ui.LeftButton)
+	if s.Selected.Kind != overlays.Entity || s.Followed().Asker != s.Selected.ID {
+		t.Fatalf("selected %+v, following %+v", s.Selected, s.Followed())
+	}
+	w.want(s.AskerName(s.Selected.ID), "floor", "y 0")
+	w.Check()
+	w.Press(ui.KeyEscape)
+	if s.Selected.Kind != overlays.Nothing || s.Followed().Asker != workload.Probe {
+		t.Errorf("after Escape: selected %+v, following %+v", s.Selected, s.Followed())
+	}
+}
+
+func TestAPausedUntouchedWindowDrawsNothing(t *testing.T) {
+	w := start(t, yard(t))
+	for range 3 {
+		w.Wait(time.Minute)
+		w.Until(func() bool { return !w.app.stage.Unfinished() })
+	}
+	revision := w.app.viewport.revision
+	if w.Step(100); w.app.viewport.revision != revision || w.Frame.Changed {
+		t.Errorf("%d pictures were drawn; the last frame changed: %v", w.app.viewport.revision-revision, w.Frame.Changed)
+	}
+	w.Press("Period")
+	if w.want("tick 1"); w.app.viewport.revision == revision {
+		t.Error("a step drew nothing")
+	}
+}
+
+func TestHelpAndEveryViewFitTheSmallestWindow(t *testing.T) {
+	w := start(t, yard(t))
+	for i, view := range overlays.Views {
+		if w.Press(ui.Key(view.Key)); w.app.view != i || !w.app.stage.On(view.Overlays[0]) {
+			t.Errorf("key %c gave view %d", view.Key, w.app.view)
+		}
+		w.Check()
+	}
+	w.Type("?")
+	w.want("zoom toward the pointer")
+	w.Check()
+	if w.Press(ui.KeyEscape); w.app.helping {
+		t.Error("Escape left the help open")
+	}
+}
+
+func TestEveryViewFitsOnRealLevels(t *testing.T) {
+	if testing.Short() {
+		t.Skip("large levels")
+	}
+	for _, name := range []string{"dungeon.glb", "tower.glb"} {
+		w := start(t, corpus(t, name))
+		for _, view := range overlays.Views {
+			w.Press(ui.Key(view.Key))
+			w.Check()
+		}
+	}
+}
