@@ -2,6 +2,7 @@ package cache
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -21,11 +22,11 @@ func newTable(t testing.TB, opt Options) *Table {
 	return table
 }
 
-// spell writes the key into every three words of its value.
+// spell gives every word of the value a dependence on every field of the key.
 func spell(k Key, value []uint64) {
 	p := k.pack()
 	for i := range value {
-		value[i] = [3]uint64{p.x, p.z, p.domain}[i%3]
+		value[i] = p.x + bits.RotateLeft64(p.z, 40) + p.domain*0x10001 + uint64(i)
 	}
 }
 
@@ -36,8 +37,9 @@ func spells(k Key, value []uint64) bool {
 }
 
 func TestKeysThatDifferInOneFieldNeverShareAValue(t *testing.T) {
-	for _, mode := range []Mode{Shared, Local, Off} {
-		table := newTable(t, Options{Mode: mode, Slots: Ways, PrivateSlots: 1, Words: 3}) // one set, and one private slot
+	for _, opt := range []Options{{Words: 1}, {Words: 3}, {Mode: Local}, {Mode: Off}} {
+		opt.Slots, opt.PrivateSlots = Ways, 1 // one set, and one private slot
+		table := newTable(t, opt)
 		base := Key{table.Source("hills", 1), 7, 0, 2}
 		others := []Key{
 			{table.Source("hills", 2), 7, 0, 2}, {table.Source("dunes", 1), 7, 0, 2},
@@ -51,7 +53,7 @@ func TestKeysThatDifferInOneFieldNeverShareAValue(t *testing.T) {
 		for _, other := range others {
 			for _, k := range []Key{base, other} {
 				if value, _ := w.Get(k, spell); other.pack() == base.pack() || !spells(k, value) {
-					t.Fatalf("%v: %v got %x", mode, k, value)
+					t.Fatalf("%+v: %v got %x", opt, k, value)
 				}
 			}
 		}
@@ -117,10 +119,10 @@ func loadUnchecked(t *Table, k Key, value []uint64) bool {
 }
 
 // stress reads one set while writers churn it, until it has seen a torn value or enough hits.
-func stress(t *testing.T, load func(*Table, Key, []uint64) bool, enough int) (torn bool) {
+func stress(t *testing.T, load func(*Table, Key, []uint64) bool, words, enough int) (torn bool) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	const keys = 2 * Ways
-	table := newTable(t, Options{Slots: Ways, PrivateSlots: 1, Words: maxWords})
+	table := newTable(t, Options{Slots: Ways, PrivateSlots: 1, Words: words})
 	var stop atomic.Bool
 	var wg sync.WaitGroup
 	for range 2 {
@@ -134,7 +136,7 @@ func stress(t *testing.T, load func(*Table, Key, []uint64) bool, enough int) (to
 			}
 		})
 	}
-	value := make([]uint64, maxWords)
+	value := make([]uint64, words)
 	for hits := 0; hits < enough && !torn && !t.Failed(); {
 		if k := (Key{X: float64(rand.IntN(keys))}); load(table, k, value) {
 			hits++
@@ -151,13 +153,15 @@ func TestStressSeesNoTornValue(t *testing.T) {
 	if testing.Short() {
 		hits = 20_000
 	}
-	if stress(t, (*Table).Load, hits) {
-		t.Error("a reader saw a torn value")
+	for _, words := range []int{1, maxWords} {
+		if stress(t, (*Table).Load, words, hits) {
+			t.Errorf("a reader saw a torn value of %d words", words)
+		}
 	}
 }
 
 func TestStressTearsValuesWithoutTheVersionCheck(t *testing.T) {
-	if !stress(t, loadUnchecked, 100_000_000) {
+	if !stress(t, loadUnchecked, maxWords, 100_000_000) {
 		t.Error("the stress test cannot see a torn value")
 	}
 }

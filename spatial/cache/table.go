@@ -105,14 +105,24 @@ func (t *Table) Load(k Key, value []uint64) bool {
 	head := &t.heads[set]
 	seen := head.Load()
 	t.slots[set*Ways*t.stride].Load() // starts fetching the set's memory while the head is still on its way
-	for m := matches(seen, h); m != 0; m &= m - 1 {
-		if slot := t.slot(set, wayOf(m)); p.in(slot) {
-			if len(slot) == keyWords+1 {
-				value[0] = slot[keyWords].Load()
-			} else {
-				copyOut(value, slot)
-			}
+	// Nearly always the first tag that matches is the key's. With a one-word value that takes so few instructions
+	// that the processor overlaps the memory reads of successive lookups.
+	if m := matches(seen, h); m != 0 && t.stride == keyWords+1 {
+		at := (set*Ways + wayOf(m)) * (keyWords + 1)
+		if slot := t.slots[at : at+keyWords+1 : at+keyWords+1]; p.in(slot) {
+			value[0] = slot[keyWords].Load()
 			return settled(seen, head.Load())
+		}
+	}
+	return t.search(set, p, h, value)
+}
+
+func (t *Table) search(set int, p packed, hash uint64, value []uint64) bool {
+	seen := t.heads[set].Load()
+	for m := matches(seen, hash); m != 0; m &= m - 1 {
+		if slot := t.slot(set, wayOf(m)); p.in(slot) {
+			copyOut(value, slot)
+			return settled(seen, t.heads[set].Load())
 		}
 	}
 	return false
