@@ -7,6 +7,7 @@ import (
 	"os"
 	"testing"
 
+	"plumbline/assets"
 	"plumbline/internal/render/palette"
 	"plumbline/loaders"
 	"plumbline/spatial"
@@ -67,6 +68,8 @@ func BenchmarkFrame(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			r, turn := New(), 1e-4
+			r.Rasterize(scene, camera, hd, c.quality) // allocates the buffers
+			r.Shade(Look{})
 			b.ReportAllocs()
 			for b.Loop() {
 				camera, turn = camera.Orbit(turn, 0), -turn
@@ -132,6 +135,7 @@ func BenchmarkCrowd(b *testing.B) {
 		feet := mesh.triangles[random.IntN(len(mesh.triangles))].Center()
 		marks.Capsule(feet, 0.3, 1.8, spatial.Vec2F{1, 0}, Style{Color: palette.Category(i), ID: ID(i + 1)})
 	}
+	r.Compose(&marks)
 	b.ReportAllocs()
 	for b.Loop() {
 		r.Compose(&marks)
@@ -151,4 +155,19 @@ func BenchmarkTiles(b *testing.B) {
 		scene.Items = append(scene.Items, Item{Mesh: NewMesh(moved(tile, spatial.Vec3F{float32(i%50-25) * 80, 0, float32(i/50-25) * 80}), nil, nil)})
 	}
 	benchmarkLadder(b, &scene, LookAt(spatial.Vec3D{0, 120, 300}, spatial.Vec3D{}))
+}
+
+// BenchmarkBuiltInLevel turns round inside a level with vertex colours, which fills the picture.
+func BenchmarkBuiltInLevel(b *testing.B) {
+	level, err := loaders.LoadBytes(b.Context(), "spire.glb", assets.Level, loaders.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	scene, r := &Scene{Items: []Item{{Mesh: NewMesh(level.Triangles, level.Colors, nil)}}}, New()
+	camera := Camera{Eye: level.Spawns[0].Position.D().Add(spatial.Vec3D{0, 1.6, 0})}
+	for b.Loop() {
+		camera = camera.Turn(0.3, 0)
+		r.Rasterize(scene, camera, hd, Quality{})
+		r.Shade(Look{})
+	}
 }

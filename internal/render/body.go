@@ -17,11 +17,11 @@ type texel struct {
 	along, bulge    float32 // where on the line it is, and how many pixels in front of it
 }
 
-// stampKey names the texels of a small body: its form and its place within a pixel, in half pixels.
+// stampKey names the texels of a small body: its line in pixels, and its radius and place within a pixel in halves.
 type stampKey struct {
-	x, y, radius, offsetX, offsetY int8
-	square                         bool
-	padding                        [2]byte // eight bytes hash fastest
+	x, y                     int16
+	radius, offsetX, offsetY int8
+	square                   bool
 }
 
 // Bodies up to this size in pixels share stamps, of which a worker keeps so many.
@@ -35,7 +35,7 @@ func (c *canvas) body(top, bottom int) {
 		const shift = 256 // makes truncating round down
 		halfX, halfY := int(2*a.x+shift+0.5)-shift, int(2*a.y+shift+0.5)-shift
 		key := stampKey{
-			x: int8(int(f.x+shift+0.5) - shift), y: int8(int(f.y+shift+0.5) - shift), radius: int8(2*f.radius + 0.5),
+			x: int16(int(f.x+shift+0.5) - shift), y: int16(int(f.y+shift+0.5) - shift), radius: int8(2*f.radius + 0.5),
 			offsetX: int8(halfX & 1), offsetY: int8(halfY & 1), square: f.square,
 		}
 		c.texels(c.worker.stamp(key), halfX>>1, halfY>>1)

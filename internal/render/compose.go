@@ -18,7 +18,7 @@ func (r *Renderer) Compose(marks *Marks) *image.RGBA {
 	r.picture = image.RGBA{Pix: resize(r.picture.Pix, 4*width*height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 	r.painter.project(r, marks.bodies, marks.fills, marks.lines, marks.markers)
 	r.painter.cover = resize(r.painter.cover, width*height)
-	r.inBands(height, (*Renderer).composeBand)
+	r.inBands(height, wideBands, (*Renderer).composeBand)
 	r.writer.write(r, marks)
 	return &r.picture
 }
@@ -46,7 +46,7 @@ func (r *Renderer) paintCutEdge() {
 		return
 	}
 	r.edgePainter.project(r, r.cutEdge)
-	r.inBands(r.view.height, (*Renderer).cutEdgeBand)
+	r.inBands(r.view.height, wideBands, (*Renderer).cutEdgeBand)
 }
 
 func (r *Renderer) cutEdgeBand(_ *worker, top, bottom int) {

@@ -19,16 +19,20 @@ type visible struct {
 	speck                    bool // so small that a rectangle will do
 }
 
+// fewTriangles is the number in view under which stand-ins would spoil a picture for next to no gain.
+const fewTriangles = 50_000
+
 type culler struct {
-	ids      []int32
-	unsorted []visible
-	sorted   []visible // roughly nearest first, so that later ones can be found hidden
+	triangles int // in view, before stand-ins
+	ids       []int32
+	unsorted  []visible
+	sorted    []visible // roughly nearest first, so that later ones can be found hidden
 }
 
 // cull lists the clusters in view.
 func (r *Renderer) cull() {
 	c := &r.culler
-	c.unsorted, r.stats = c.unsorted[:0], Stats{}
+	c.unsorted, c.triangles, r.stats = c.unsorted[:0], 0, Stats{}
 	frustum := r.raster.Frustum(math.MaxFloat32)
 	if r.scene.Cut {
 		frustum[5] = spatial.Plane{Normal: spatial.Vec3F{0, -1, 0}, Offset: r.scene.CutHeight}
@@ -45,6 +49,12 @@ func (r *Renderer) cull() {
 		for _, id := range c.ids[:n] {
 			r.consider(visible{item: int32(i), cluster: id}, &item.Mesh.clusters[id])
 		}
+	}
+	if c.triangles < fewTriangles {
+		for i := range c.unsorted {
+			c.unsorted[i].coarse, c.unsorted[i].speck = false, false
+		}
+		r.stats.StandIns, r.stats.Triangles = 0, c.triangles
 	}
 	c.sort()
 }
@@ -81,6 +91,7 @@ func (r *Renderer) consider(seen visible, c *cluster) {
 		seen.right, seen.bottom, seen.nearness, seen.clipped = int32(v.width), int32(v.height), math.MaxFloat32, true
 	}
 	r.culler.unsorted = append(r.culler.unsorted, seen)
+	r.culler.triangles += int(c.count)
 	r.stats.Clusters++
 	switch {
 	case seen.speck && !seen.clipped:

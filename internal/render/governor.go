@@ -22,7 +22,6 @@ var ladder = [...]Quality{
 	{Resolution: 0.5, Coarse: 14},
 	{Resolution: 0.4, Coarse: 20},
 	{Resolution: 0.3, Coarse: 28},
-	{Resolution: 0.22, Coarse: 36},
 }
 
 // Governor picks a quality from recent frame times. The zero Governor is ready to use.

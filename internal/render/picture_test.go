@@ -244,3 +244,26 @@ func TestGovernorSettlesWithinItsBudget(t *testing.T) {
 		t.Errorf("an easy scene ended at %+v", g.Quality(Moving))
 	}
 }
+
+func TestHazeAndOcclusionDarkenWhereTheyShould(t *testing.T) {
+	scene, camera := courtyard()
+	r := New()
+	redAt := func(quality Quality, look Look, p spatial.Vec3D) int {
+		r.Rasterize(scene, camera, Viewport{Width: 320, Height: 240}, quality)
+		r.Shade(look)
+		x, y, _ := r.View().Project(p)
+		return int(r.Compose(nil).RGBAAt(int(x), int(y)).R)
+	}
+	open, nook := spatial.Vec3D{4, 0, 3}, spatial.Vec3D{-6, 0, -5.3}
+	loss := func(p spatial.Vec3D) int {
+		return redAt(Quality{}, Look{}, p) - redAt(Quality{Occlusion: true}, Look{}, p)
+	}
+	if loss(open) != 0 || loss(nook) < 10 {
+		t.Errorf("occlusion takes %d from open floor and %d from the foot of a wall", loss(open), loss(nook))
+	}
+	_, _, forward := camera.Basis()
+	got := redAt(Quality{}, Look{Haze: open.Sub(camera.Eye).Dot(forward)}, open)
+	if want := (redAt(Quality{}, Look{}, open) + int(palette.Background.R)) / 2; got < want-2 || got > want+2 {
+		t.Errorf("red is %d at the haze's depth, want %d", got, want)
+	}
+}

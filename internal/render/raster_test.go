@@ -54,7 +54,7 @@ func cast(scene *Scene, v *View, x, y int) (nearest Pick) {
 			distance, back := n.Dot(t[0].D().Sub(origin))/n.Dot(direction), n.Dot(direction) > 0
 			p := origin.Add(direction.Scale(distance))
 			hit := distance < best && p.Sub(v.eye).Dot(v.forward) >= v.near && !(scene.Cut && p[1] > float64(scene.CutHeight))
-			hit = hit && (!back || scene.BackFaces || item.Mesh.parts[part].DoubleSided) && !(part < len(item.Hidden) && item.Hidden[part])
+			hit = hit && (!back || scene.BackFaces || item.Mesh.parts[part].DoubleSided) && (part >= len(item.Hidden) || !item.Hidden[part])
 			for e := 0; e < 3 && hit; e++ {
 				hit = t[(e+1)%3].D().Sub(t[e].D()).Cross(p.Sub(t[e].D())).Dot(n) >= 0
 			}
@@ -176,6 +176,9 @@ func TestStandInsSaveTrianglesAndKeepTheShape(t *testing.T) {
 			t.Errorf("coarse %v: %+v of %d triangles; %d of %d samples moved", coarse, got, all, wrong, covered)
 		}
 	}
+	if r.Rasterize(sceneOf(hills(50, 50)), camera, small, Quality{Coarse: 20}); r.Stats().StandIns != 0 {
+		t.Errorf("a sparse view is drawn as %+v", r.Stats())
+	}
 	if each := scene.Items[0].Mesh.Bytes() / 80_000; each > 25 {
 		t.Errorf("%d bytes a triangle", each)
 	}
@@ -249,7 +252,7 @@ func TestFramesAllocateNothingOfTheirOwn(t *testing.T) {
 		r.Shade(look)
 		r.Compose(marks)
 	}
-	frame()
+	testing.AllocsPerRun(3, frame) // fills the caches of the one worker that it allows
 	if got := testing.AllocsPerRun(4, frame); got > allowed {
 		t.Errorf("%v allocations a frame, of which starting the workers makes %v", got, allowed)
 	}

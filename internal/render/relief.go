@@ -79,7 +79,7 @@ func (r *Renderer) findOcclusion() {
 		reach := 1.5 + radius*t*math.Sqrt(t)
 		o.taps[i*4%9][i/9] = tap{int(math.Round(reach * cos)), int(math.Round(reach * sin)), 1 / reach}
 	}
-	r.inBands(r.view.height, (*Renderer).occlusionBand)
+	r.inBands(r.view.height, narrowBands, (*Renderer).occlusionBand)
 }
 
 // occlusionBand compares each pixel with pairs of samples on opposite sides of it.

@@ -46,7 +46,7 @@ type Viewport struct {
 // Quality trades time for looks. The zero Quality is one sample a pixel of the exact scene.
 type Quality struct {
 	Resolution float64 // samples across one pixel: under 1 is enlarged, over 1 supersamples 2x2; 0 means 1
-	Coarse     float64 // clusters under this many samples across are drawn as stand-ins; 0 means none
+	Coarse     float64 // clusters under this many samples across are drawn as stand-ins, in a dense view
 	Occlusion  bool    // darken corners and hollows
 }
 
@@ -124,7 +124,7 @@ func (r *Renderer) Rasterize(scene *Scene, camera Camera, viewport Viewport, qua
 	r.painter.sprites = r.painter.sprites[:0]
 
 	r.cull()
-	r.inBands(r.raster.height, (*Renderer).rasterizeBand)
+	r.inBands(r.raster.height, wideBands, (*Renderer).rasterizeBand)
 	r.traceCut()
 	return true
 }
@@ -174,13 +174,16 @@ func (r *Renderer) farthest() float64 {
 	return far
 }
 
+// Bands for each core. Narrow ones share the work out evenly, but whatever crosses a border is set up twice.
+const wideBands, narrowBands = 5, 20
+
 // inBands calls job for bands of rows that cover 0 to rows, on all cores.
-func (r *Renderer) inBands(rows int, job func(r *Renderer, w *worker, top, bottom int)) {
+func (r *Renderer) inBands(rows, perCore int, job func(r *Renderer, w *worker, top, bottom int)) {
 	n := parallel.Workers()
 	for len(r.workers) < n {
 		r.workers = append(r.workers, &worker{number: len(r.workers)})
 	}
-	r.job, r.rows, r.band = job, rows, max(16, (rows+4*n-1)/(4*n))
+	r.job, r.rows, r.band = job, rows, max(16, (rows+perCore*n-1)/(perCore*n))
 	parallel.For((rows+r.band-1)/r.band, r.runJob)
 }
 

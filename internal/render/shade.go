@@ -35,6 +35,7 @@ type worker struct {
 // gradient is the lit colour across a triangle with vertex colours, as a linear function of world position.
 type gradient struct {
 	tag    int
+	varies bool
 	origin spatial.Vec3F
 	color  spatial.Vec3F
 	slopes [3]spatial.Vec3F // by channel
@@ -51,10 +52,10 @@ func (r *Renderer) Shade(look Look) {
 	}
 	if r.quality.Resolution < 1 {
 		r.sampled = resize(r.sampled, len(r.samples))
-		r.inBands(r.raster.height, (*Renderer).shadeBand)
-		r.inBands(r.view.height, (*Renderer).enlargeBand)
+		r.inBands(r.raster.height, narrowBands, (*Renderer).shadeBand)
+		r.inBands(r.view.height, narrowBands, (*Renderer).enlargeBand)
 	} else {
-		r.inBands(r.view.height, (*Renderer).shadeBand)
+		r.inBands(r.view.height, narrowBands, (*Renderer).shadeBand)
 	}
 	r.look, r.isShaded = Look{}, true
 	r.paintCutEdge()
@@ -111,12 +112,12 @@ func (r *Renderer) shadeRow(w *worker, y int, out []pixel) {
 		n, blend := fillRun(out[x:], row[x:min(len(row), x+maxSpan)], s.Mesh.faces, base|row[x].tag()&backFace)
 		run, colors := row[x:x+n], out[x:x+n]
 		blended := blend != 0 && int(blend)+exponent(float32(r.raster.magnification(r.raster.depth(run[0].nearness())))) > 2*127
-		if !located && (blended || len(r.look.Layers) > 0) {
+		if !located && (blended || s.Back || len(r.look.Layers) > 0) {
 			r.raster.locate(w.positions[x:], row[x:], x, y)
 			located = true
 		}
 		if blended || s.Back {
-			w.relight(run, colors, w.positions[x:x+n], base, blended)
+			w.relight(run, colors, w.positions[x:x+n], base)
 		}
 		if r.look.Muted {
 			for i, c := range colors {
@@ -160,8 +161,10 @@ func fillRun(out []pixel, row []sample, faces []face, base int) (n int, blend ui
 	return len(row), blend
 }
 
-func sameTriangle(run []sample) (n int) {
-	for n = 1; n < len(run) && (run[n]^run[0])&tagMask == 0; n++ {
+func sameTriangle(run []sample) int {
+	n := 1
+	for n < len(run) && run[n].tag() == run[0].tag() {
+		n++
 	}
 	return n
 }
@@ -188,7 +191,7 @@ func (v *View) locate(out []spatial.Vec3F, row []sample, x, y int) {
 }
 
 // relight replaces flat colours where they will not do: on back faces, and between vertex colours.
-func (w *worker) relight(run []sample, colors []pixel, positions []spatial.Vec3F, base int, blended bool) {
+func (w *worker) relight(run []sample, colors []pixel, positions []spatial.Vec3F, base int) {
 	m := w.span.Mesh
 	for i := 0; i < len(run); {
 		t, end := run[i].id()-base, i+sameTriangle(run[i:])
@@ -200,17 +203,28 @@ func (w *worker) relight(run []sample, colors []pixel, positions []spatial.Vec3F
 		if w.span.Back {
 			_, relief = illuminate(m.faces[t].unit().Scale(-1))
 		}
-		for ; i < end; i++ {
-			if !blended {
-				colors[i] = encode(g.color[0], g.color[1], g.color[2]) | relief
-				continue
+		// Exact colours at every eighth sample, and a mix of them between.
+		from := g.at(&positions[i]) | relief
+		for colors[i] = from; i+1 < end; {
+			n := min(8, end-1-i)
+			to := g.at(&positions[i+n]) | relief
+			step, between := 256/pixel(n), colors[i:i+n]
+			for k := range between {
+				between[k] = from.mix(to, pixel(k)*step)
 			}
-			p, s := &positions[i], &g.slopes
-			x, y, z := p[0]-g.origin[0], p[1]-g.origin[1], p[2]-g.origin[2]
-			colors[i] = relief | toSRGB(g.color[0]+s[0][0]*x+s[0][1]*y+s[0][2]*z) |
-				toSRGB(g.color[1]+s[1][0]*x+s[1][1]*y+s[1][2]*z)<<8 | toSRGB(g.color[2]+s[2][0]*x+s[2][1]*y+s[2][2]*z)<<16
+			i, from = i+n, to
+			colors[i] = to
 		}
+		i = end
 	}
+}
+
+func (g *gradient) at(p *spatial.Vec3F) pixel {
+	if !g.varies {
+		return encode(g.color[0], g.color[1], g.color[2])
+	}
+	x, y, z, s := p[0]-g.origin[0], p[1]-g.origin[1], p[2]-g.origin[2], &g.slopes
+	return encode(g.color[0]+s[0][0]*x+s[0][1]*y+s[0][2]*z, g.color[1]+s[1][0]*x+s[1][1]*y+s[1][2]*z, g.color[2]+s[2][0]*x+s[2][1]*y+s[2][2]*z)
 }
 
 func (g *gradient) set(m *Mesh, t, tag int) {
@@ -224,8 +238,8 @@ func (g *gradient) set(m *Mesh, t, tag int) {
 	if m.colors != nil {
 		vertex = m.colors[t]
 	}
-	*g = gradient{tag: tag, origin: tri[0], color: reflect(light, base, vertex[0])}
-	if f.blend == 0 {
+	*g = gradient{tag: tag, varies: f.blend != 0, origin: tri[0], color: reflect(light, base, vertex[0])}
+	if !g.varies {
 		return
 	}
 	u, v, n := tri[1].Sub(tri[0]).D(), tri[2].Sub(tri[0]).D(), tri.Normal()
