@@ -118,7 +118,7 @@ func (s *Stage) Step() error {
 }
 
 // Overview returns the camera that shows the level best in a picture of this width over height.
-func (s *Stage) Overview(aspect float64) render.Camera { return render.Overview(s.View.Box, aspect) }
+func (s *Stage) Overview(aspect float64) render.Camera { return s.mesh.Overview(aspect) }
 
 // Camera returns the camera that the picture is taken with.
 func (s *Stage) Camera() render.Camera {

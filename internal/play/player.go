@@ -9,7 +9,7 @@ import (
 
 // The crowd that runs unless another is asked for.
 const (
-	DefaultEntities = 37
+	DefaultEntities = workload.DefaultEntities
 	DefaultSeed     = 1
 )
 

@@ -50,7 +50,16 @@ func (a *App) frameSelection() {
 	if box := a.stage.Bounds(a.stage.Selected); !box.Empty() {
 		a.frame(box)
 	} else {
+		a.frameLevel()
+	}
+}
+
+// frameLevel goes back to the first view, or to the whole plan from the top view.
+func (a *App) frameLevel() {
+	if a.stage.Observer.Ortho {
 		a.frame(a.stage.View.Box)
+	} else {
+		a.glideTo(a.stage.Overview(a.viewport.aspect()))
 	}
 }
 

@@ -97,7 +97,7 @@ func (a *App) drawViewControls() {
 func (a *App) isolate(room int32) {
 	s := a.stage
 	if s.Isolated = room; room == overlays.EveryRoom {
-		a.frame(s.View.Box)
+		a.frameLevel()
 		return
 	}
 	box := s.RoomBounds(room)
