@@ -1,0 +1,207 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"slices"
+	"strings"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/internal/safefile"
+	"plumbline/internal/textfile"
+	"plumbline/internal/workload"
+	"plumbline/overlays"
+)
+
+func init() {
+	register(command{name: "shot", summary: "Save a picture of a view, with no display.", flags: func() runner { return new(shotCommand) }})
+}
+
+const (
+	maxShotTick     = 1_000_000
+	maxShotEntities = 100_000
+)
+
+type shotCommand struct {
+	Level    string      `arg:"" optional:"" help:"A .glb, .gltf or .plumbline.toml file; demo (the default) for the built-in level; - for standard input."`
+	Output   string      `short:"o" placeholder:"F.png" help:"The PNG file to write; - for standard output."`
+	View     viewFlag    `default:"grid" placeholder:"NAME" help:"One of the views above. The default is ${default}."`
+	Overlay  overlayFlag `placeholder:"NAME" help:"Add an overlay to the view, or remove one with -NAME or no-NAME. May be repeated."`
+	At       pointFlag   `placeholder:"X,Y,Z" help:"Drop a plumb line from this point, and look at it."`
+	Camera   cameraFlag  `placeholder:"top|probe|EYE:TARGET" help:"Look straight down, through the probe camera, or from one X,Y,Z at another."`
+	Cut      cutFlag     `placeholder:"HEIGHT|off" help:"Slice off everything above this height. The default shows the most floor."`
+	Room     string      `placeholder:"NAME" help:"Draw only this room."`
+	Tick     int         `default:"300" placeholder:"N" help:"The tick to show, from 0. The default is ${default}."`
+	Entities int         `default:"37" placeholder:"N" help:"How many entities walk the level. The default is ${default}."`
+	Seed     uint64      `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
+	Size     sizeFlag    `default:"1600x900" placeholder:"WxH" help:"In pixels, from 64 to 4096 each way. The default is ${default}."`
+	Scale    float64     `default:"1" placeholder:"N" help:"Enlarge text, lines and markers, from 0.5 to 4. The default is ${default}."`
+	levelFlags
+}
+
+func (*shotCommand) Help() string {
+	var text strings.Builder
+	text.WriteString("The picture is the window's, at its best quality and with its legends.\n\nViews:\n")
+	for _, v := range overlays.Views {
+		fmt.Fprintf(&text, "\n  %-11s %s (%s)", v.Name, v.Question, strings.Join(v.Overlays, ", "))
+	}
+	text.WriteString("\n\nOverlays:\n")
+	for _, o := range overlays.All {
+		fmt.Fprintf(&text, "\n  %-11s %s", o.Name, o.Help)
+	}
+	return text.String() + examples("plumbline shot -o spire.png",
+		"plumbline shot level.glb --at -3,2,1 --overlay spanning -o why.png",
+		"plumbline shot level.glb --view cost --camera top --cut 6 --overlay no-entities -o cost.png",
+		"plumbline shot level.glb --view rtree --camera 20,15,20:0,2,0 --size 3200x1800 --scale 2 -o tree.png")
+}
+
+func (cmd *shotCommand) Run(c *console) error {
+	if err := cmd.check(); err != nil {
+		return err
+	}
+	player, err := cmd.player(c)
+	if err != nil {
+		return err
+	}
+	s := overlays.NewStage(player)
+	if err := cmd.dress(s); err != nil {
+		return err
+	}
+	if err := cmd.play(c, s); err != nil {
+		return err
+	}
+	if err := cmd.aim(c, s); err != nil {
+		return err
+	}
+	return cmd.save(c, cmd.draw(s))
+}
+
+// check refuses what is wrong whatever the level, before time is spent on loading it.
+func (cmd *shotCommand) check() error {
+	switch {
+	case cmd.Output == "":
+		return errors.New("shot needs a file to write; give -o picture.png, or -o - for standard output")
+	case !isPNGName(cmd.Output):
+		return fmt.Errorf("-o %s: the picture is a PNG; end its name with .png", cmd.Output)
+	case cmd.Tick < 0 || cmd.Tick > maxShotTick:
+		return fmt.Errorf("--tick: %d is out of range; give 0 to %d", cmd.Tick, maxShotTick)
+	case cmd.Entities < 0 || cmd.Entities > maxShotEntities:
+		return fmt.Errorf("--entities: %d is out of range; give 0 to %d", cmd.Entities, maxShotEntities)
+	case !(cmd.Scale >= .5 && cmd.Scale <= 4):
+		return fmt.Errorf("--scale: %g is out of range; give 0.5 to 4", cmd.Scale)
+	case cmd.Camera.kind == probeCamera && cmd.Cut.on:
+		return errors.New("--cut does not apply to the probe camera, which stands inside the level; leave one of them out")
+	}
+	return nil
+}
+
+// player loads the level and returns what is to be played on it.
+func (cmd *shotCommand) player(c *console) (*play.Player, error) {
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return nil, err
+	}
+	site, err := play.Prepare(level)
+	if err != nil {
+		return nil, err
+	}
+	if units := site.Units; units.Guessed {
+		c.warnf("%s looks far from metre scale: %s. It is walked at %g units a metre; to choose, put units_per_metre in %s.",
+			level.Name, units.Evidence, units.PerMetre, cmp.Or(level.RulesPath, "a rules file"))
+	}
+	if len(level.Triangles) == 0 {
+		c.warnf("%s has no triangles to draw", level.Name)
+	}
+	return play.Live(site, cmd.Entities, cmd.Seed)
+}
+
+// dress chooses what is drawn.
+func (cmd *shotCommand) dress(s *overlays.Stage) error {
+	s.Show(cmd.View.View)
+	switches := cmd.Overlay.switches
+	if cmd.At.given {
+		s.Plumb(cmd.At.point)
+		switches = slices.Insert(switches, 0, overlaySwitch{"candidates", true})
+	}
+	for _, o := range switches {
+		if err := s.Switch(o.name, o.on); err != nil {
+			return fmt.Errorf("--overlay: %w", err)
+		}
+	}
+	if cmd.Room == "" {
+		return nil
+	}
+	return isolate(s, cmd.Room)
+}
+
+func isolate(s *overlays.Stage, name string) error {
+	var names []string
+	for _, room := range s.Level.Rooms {
+		names = append(names, room.Name)
+	}
+	at := slices.Index(names, name)
+	if at < 0 {
+		at = slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+	}
+	if at >= 0 {
+		s.Isolated = int32(at)
+		return nil
+	}
+	names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
+	if len(names) == 0 {
+		return fmt.Errorf("--room: %s has no named rooms; name a node room_%s to make one", s.Level.Name, name)
+	}
+	if near := textfile.Nearest(name, names); near != "" {
+		return fmt.Errorf("--room: %s has no room %q; did you mean %q?", s.Level.Name, name, near)
+	}
+	return fmt.Errorf("--room: %s has no room %q; plumbline info lists its rooms, such as %q", s.Level.Name, name, names[0])
+}
+
+// play runs up to the tick that is to be shown.
+func (cmd *shotCommand) play(c *console, s *overlays.Stage) error {
+	update, done := c.progress()
+	defer done()
+	for tick := range cmd.Tick + 1 {
+		if err := s.Step(); err != nil {
+			return err
+		}
+		update(float64(tick)/float64(cmd.Tick+1), "playing")
+	}
+	if !cmd.At.given {
+		followFirst(s, cmd.View.Ops)
+	}
+	return nil
+}
+
+// followFirst follows the last frame's first query of the first of the ops that it has.
+func followFirst(s *overlays.Stage, ops []workload.Op) {
+	for _, op := range ops {
+		if i := slices.IndexFunc(s.World.Frame.Events, func(e workload.Event) bool { return e.Op == op }); i >= 0 {
+			s.Follow(play.QueryAt(s.World.Frame, i))
+			return
+		}
+	}
+}
+
+// draw renders until no overlay has more to show.
+func (cmd *shotCommand) draw(s *overlays.Stage) *image.RGBA {
+	viewport := render.Viewport{Width: cmd.Size.width, Height: cmd.Size.height, Scale: cmd.Scale}
+	for {
+		if picture, _ := s.Render(viewport, render.Best); !s.Unfinished() {
+			return picture
+		}
+	}
+}
+
+func (cmd *shotCommand) save(c *console, picture image.Image) error {
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if cmd.Output == "-" {
+		return encoder.Encode(c.stdout, picture)
+	}
+	return safefile.Write(cmd.Output, func(w io.Writer) error { return encoder.Encode(w, picture) })
+}

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/ground"
+	"plumbline/internal/render"
+	"plumbline/internal/walk"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/spatial"
+)
+
+// How a plumb line is framed, in metres.
+const (
+	plumbSurroundings = 5   // shown on each side of it
+	plumbHeadroom     = 2.2 // left above its floor by the cut, so that walkers are whole
+)
+
+// aim sets the cut plane and the camera.
+func (cmd *shotCommand) aim(c *console, s *overlays.Stage) error {
+	subject, err := subjectOf(s)
+	if err != nil {
+		return err
+	}
+	s.Cut, s.CutHeight = subject.HasCut, subject.Cut
+	var foot spatial.Vec3F
+	if cmd.At.given {
+		foot = plumbFoot(c, s, cmd.At.point)
+		s.Cut, s.CutHeight = true, cutAbove(s, foot)
+	}
+	if cmd.Camera.kind == placedCamera && cmd.Camera.eye[1] <= float64(s.CutHeight) {
+		s.Cut = false // from beneath, a cut would only take the ceilings away
+	}
+	if cmd.Cut.given {
+		s.Cut, s.CutHeight = cmd.Cut.on, cmd.Cut.height
+		subject.Box = recut(c, s, subject.Box)
+	}
+
+	aspect := cmd.Size.aspect()
+	s.Observer = render.Overview(subject.Box, aspect)
+	switch cmd.Camera.kind {
+	case topCamera:
+		s.Observer = s.Observer.Top().Frame(subject.Box, aspect)
+	case placedCamera:
+		s.Observer = render.LookAt(cmd.Camera.eye, cmd.Camera.target)
+	case probeCamera:
+		if s.FromProbe = true; !s.HasProbe() {
+			return errors.New("--camera probe: there is no probe camera here; try --camera top")
+		}
+	case framingCamera:
+		if cmd.At.given {
+			s.Observer = framePlumb(s, cmd.At.point, foot, aspect)
+		}
+	}
+	return nil
+}
+
+// subjectOf returns the best view of the isolated room, as if it were the whole level, or else of the level.
+func subjectOf(s *overlays.Stage) (walk.View, error) {
+	if s.Isolated == overlays.EveryRoom {
+		return s.View, nil
+	}
+	room := *s.Level
+	room.Meshes, room.Spawns, room.Bounds = slices.Clone(room.Meshes), nil, spatial.NoBounds()
+	for i, m := range room.Meshes {
+		if m.Room == s.Isolated {
+			room.Bounds = room.Bounds.Union(m.Bounds)
+		} else {
+			room.Meshes[i].Role = 0
+		}
+	}
+	g, err := ground.Build(&room)
+	if err != nil {
+		return walk.View{}, err
+	}
+	return walk.New(g, s.Units.PerMetre).Survey().View(), nil
+}
+
+// recut gives a box that was chosen for another cut the height of what the stage's cut leaves.
+func recut(c *console, s *overlays.Stage, box spatial.AABB3F) spatial.AABB3F {
+	if box.Empty() {
+		return box
+	}
+	if bottom := s.Level.Bounds.Min[1]; s.Cut && s.CutHeight < bottom {
+		c.warnf("--cut %s leaves nothing: the level begins at height %s", figure.Number(s.CutHeight), figure.Number(bottom))
+	}
+	// Meshes wider than the box were left out of it on purpose: they are skies and ground planes.
+	span := box.Max.Sub(box.Min)
+	for _, m := range s.Level.Meshes {
+		size := m.Bounds.Max.Sub(m.Bounds.Min)
+		if m.Role&loaders.Drawn != 0 && s.Shows(m.Bounds.Min[1], m.Room) && max(size[0], size[2]) <= 2*max(span[0], span[2]) {
+			box.Max[1] = max(box.Max[1], m.Bounds.Max[1])
+		}
+	}
+	if s.Cut {
+		box.Max[1] = max(box.Min[1], min(box.Max[1], s.CutHeight))
+	}
+	return box
+}
+
+// plumbFoot returns where a plumb line lands; or, with a warning, the nearest floor.
+func plumbFoot(c *console, s *overlays.Stage, from spatial.Vec3F) spatial.Vec3F {
+	if hit, _ := s.Ground.Columns.Room(from, nil); hit.Found {
+		if room := s.Level.MeshOf(hit.Triangle).Room; s.Isolated != overlays.EveryRoom && room != s.Isolated {
+			c.warnf("the floor under %s belongs to %s, which --room hides", figure.Point(from), s.RoomName(room))
+		}
+		return spatial.Vec3F{from[0], hit.Y, from[2]}
+	}
+	spot, found := s.Ground.NearestFloor(from)
+	if !found {
+		return from
+	}
+	c.warnf("no floor is at or below %s; the nearest is %s, at %s", figure.Point(from), s.NodeName(spot.Triangle), figure.Point(spot.Point))
+	return spot.Point
+}
+
+// cutAbove returns a height over a point of a floor that is under its ceiling.
+func cutAbove(s *overlays.Stage, foot spatial.Vec3F) float32 {
+	lift, room := .1*s.Metre(), plumbHeadroom*s.Metre()
+	if hit, _ := s.Ground.Ray(foot.Add(spatial.Vec3F{0, lift, 0}), spatial.Vec3F{0, 1, 0}, room, loaders.Drawn, nil); hit.Hit {
+		room = .95 * hit.Distance
+	}
+	return foot[1] + lift + room
+}
+
+// framePlumb returns a camera on a plumb line, from the first direction in which nothing hides its foot.
+func framePlumb(s *overlays.Stage, from, foot spatial.Vec3F, aspect float64) render.Camera {
+	margin := spatial.Vec3F{plumbSurroundings, 0, plumbSurroundings}.Scale(s.Metre())
+	box := spatial.NoBounds().Extend(foot.Sub(margin)).Extend(foot.Add(margin))
+	if from.D().Sub(foot.D()).Len() <= max(s.Level.Bounds.Max.D().Sub(s.Level.Bounds.Min.D()).Len(), float64(2*margin[0])) {
+		box = box.Extend(from) // from any farther, the level would be a speck
+	}
+	first := render.Overview(box, aspect)
+	for _, steeper := range []float64{0, .35, .7} {
+		for turn := range 8 {
+			camera := first.Orbit(float64(turn)*math.Pi/4, -steeper).Frame(box, aspect)
+			if inSight(s, camera.Eye.F(), foot.Add(spatial.Vec3F{0, .1 * s.Metre(), 0})) {
+				return camera
+			}
+		}
+	}
+	return first.Orbit(0, -math.Pi).Frame(box, aspect)
+}
+
+// inSight reports whether nothing that the cut leaves lies between an eye and a point.
+func inSight(s *overlays.Stage, eye, p spatial.Vec3F) bool {
+	toward := eye.Sub(p)
+	reach := float32(toward.D().Len())
+	if s.Cut && eye[1] > s.CutHeight && toward[1] > 0 {
+		reach *= max(0, s.CutHeight-p[1]) / toward[1]
+	}
+	hit, _ := s.Ground.Ray(p, toward, reach, loaders.Drawn, nil)
+	return !hit.Hit
+}
