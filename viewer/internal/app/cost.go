@@ -1,3 +1,181 @@
 package app
 
-func costFeature(*App) feature { return feature{} }
+import (
+	"context"
+	"fmt"
+
+	"plumbline/internal/cost"
+	"plumbline/internal/figure"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/spatial"
+	"plumbline/viewer/internal/ui"
+)
+
+const hotSpotCount = 6
+
+// costPanel tunes the column index, and says what it costs and where.
+type costPanel struct {
+	*App
+	measuring job
+
+	before, now columnChoice // before has no meter until something has changed
+	dragging    bool         // one of flat's sliders
+	anchored    bool         // before stays put, because one change is still going on
+	report      costReport
+}
+
+// columnChoice is a column index, and the settings that it was built with.
+type columnChoice struct {
+	meter    *cost.Meter
+	settings loaders.ColumnSettings
+}
+
+// costReport is the latest finished measurement.
+type costReport struct {
+	choices []columnChoice // before, if there is one, and now
+	figures []cost.Figures // of each choice
+	spots   []cost.Spot
+}
+
+func costFeature(a *App) feature {
+	p := &costPanel{App: a}
+	return feature{
+		opened: func(*overlays.Stage) {
+			p.measuring.stop()
+			p.before, p.now, p.anchored, p.report = columnChoice{}, columnChoice{}, false, costReport{}
+		},
+		update: p.keepUp,
+		controls: func() {
+			if p.offered() {
+				a.ui.Section("Column index", true, p.drawTuning)
+			}
+		},
+		inspect: func() {
+			if a.stage.On("cost") {
+				a.ui.Section("Most expensive places", true, p.drawSpots)
+			}
+		},
+		describe: func(t overlays.Target) string {
+			if t.Kind != overlays.Surface || !a.stage.On("cost") {
+				return ""
+			}
+			return figure.Plural(p.painter().TestsAt(a.stage, t.Point), "test") + "  " + a.stage.NodeName(t.ID) + "  " + figure.Point(t.Point)
+		},
+	}
+}
+
+func (p *costPanel) offered() bool           { return p.stage.On("cost") || p.stage.On("cells") }
+func (p *costPanel) painter() *overlays.Cost { return overlays.PainterOf[*overlays.Cost](p.stage) }
+
+// keepUp measures again whenever the world has a new column index.
+func (p *costPanel) keepUp() {
+	if !p.offered() {
+		return
+	}
+	s := p.stage
+	if meter, sample := p.painter().Measures(s); meter != p.now.meter {
+		if !p.anchored {
+			p.before, p.anchored = p.now, p.now.meter != nil
+		}
+		p.now = columnChoice{meter, s.World.Settings.Column}
+		p.measure(sample)
+	}
+	p.anchored = p.anchored && (p.dragging || p.tuner.job.busy())
+	p.dragging = false
+}
+
+func (p *costPanel) measure(sample *cost.Sample) {
+	var report costReport
+	var meters []*cost.Meter
+	for _, choice := range []columnChoice{p.before, p.now} {
+		if choice.meter != nil {
+			report.choices, meters = append(report.choices, choice), append(meters, choice.meter)
+		}
+	}
+	apart := max(3*p.stage.Metre(), p.stage.View.Box.Size().Len()/25)
+	background(p.App, &p.measuring, func(ctx context.Context) (_ costReport, err error) {
+		if report.figures, err = cost.Compare(ctx, sample, meters...); err == nil {
+			report.spots = meters[len(meters)-1].HotSpots(sample, hotSpotCount, apart)
+		}
+		return report, err
+	}, func(r costReport, _ error) { p.report = r }) // the only error is that the work was stopped
+}
+
+func (p *costPanel) drawSpots() {
+	c, painter := p.ui, p.painter()
+	c.Checkbox("Fit the colours to this layout", &painter.Fit, ui.Color{})
+	c.Tip("Stretch the colours from the cheapest place to the dearest. Off, every layout has the same scale.")
+	switch {
+	case p.report.figures == nil:
+		p.note("Measuring…")
+	case len(p.report.spots) == 0:
+		p.note("This level has no solid floor.")
+	}
+	for i, spot := range p.report.spots {
+		p.drawSpot(i, spot)
+	}
+}
+
+// drawSpot shows a place's count and room, and under them the nodes that most of its tests went to.
+func (p *costPanel) drawSpot(rank int, spot cost.Spot) {
+	const line = 17
+	c, s := p.ui, p.stage
+	blamed := spot.Blame[:min(len(spot.Blame), 2)]
+	r := c.Canvas(fmt.Sprint("hot spot ", rank), float32(line*(1+len(blamed))+6), nil)
+	box := r.Rect
+	if r.Hovered || s.Selected == p.spotTarget(spot) {
+		c.Fill(box, 4, ui.Fade(ui.Border, .7))
+	}
+	c.Fill(ui.Rect{X: box.X, Y: box.Y + 3, W: 4, H: box.H - 6}, 2, p.painter().Color(spot.Tests))
+	box.CutLeft(6)
+	box = box.Inset(6, 3)
+
+	head, tests := box.CutTop(line), figure.Plural(spot.Tests, "test")
+	c.Text(head.CutLeft(ui.TextWidth(tests, ui.Style{Font: ui.Bold})+ui.Pad), tests, ui.Style{Font: ui.Bold})
+	where := figure.Point(spot.From)
+	if len(s.Level.Rooms) > 1 {
+		where = s.RoomName(s.Level.MeshOf(spot.Triangle).Room)
+	}
+	c.Text(head, where, ui.Style{Size: 12, Color: ui.Accent, Align: ui.AlignRight})
+	for _, share := range blamed {
+		row := box.CutTop(line)
+		if r.Hovered && row.Contains(r.Pointer) {
+			p.hover = overlays.Target{Kind: overlays.Node, ID: share.Node}
+		}
+		c.Text(row.CutRight(64), figure.Count(share.Tests), ui.Style{Font: ui.Mono, Size: 12, Color: ui.Dim, Align: ui.AlignRight})
+		c.Text(row, s.Level.Nodes[share.Node].Label(), ui.Style{Size: 12, Color: ui.Dim})
+	}
+	if r.Hovered {
+		c.SetCursor(ui.CursorHand)
+		if p.hover.Kind == overlays.Nothing {
+			p.hover = overlays.Target{Kind: overlays.Triangle, ID: spot.Triangle}
+		}
+		c.TipAt(head, fmt.Sprintf("At %s, a query tests triangles of %s; %s come from the spanning list. Click to go there.",
+			figure.Point(spot.From), figure.Plural(len(spot.Blame), "node"), figure.Count(spot.Spanning)))
+	}
+	if r.Clicked {
+		p.visit(spot)
+	}
+}
+
+func (p *costPanel) spotTarget(spot cost.Spot) overlays.Target {
+	return overlays.Target{Kind: overlays.Surface, ID: spot.Triangle, Point: spot.From}
+}
+
+// visit brings a place into sight, and drops a plumb line there.
+func (p *costPanel) visit(spot cost.Spot) {
+	s := p.stage
+	headroom := 2 * s.Metre()
+	over := spot.From.Add(spatial.Vec3F{0, headroom, 0})
+	if roof, _ := s.Ground.Ray(over, spatial.Vec3F{0, 1, 0}, s.Level.Bounds.Size()[1], loaders.Drawn, nil); roof.Hit || s.Cut {
+		s.Cut, s.CutHeight = true, over[1]
+	}
+	if room := s.Level.MeshOf(spot.Triangle).Room; s.Isolated != overlays.EveryRoom {
+		s.Isolated = room
+	}
+	s.FromProbe = false
+	p.choose(p.spotTarget(spot))
+	s.Plumb(spot.From)
+	p.frame(spatial.NoBounds().Extend(spot.From).Grow(2 * headroom))
+}
