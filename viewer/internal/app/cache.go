@@ -1,3 +1,229 @@
 package app
 
-func cacheFeature(*App) feature { return feature{} }
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/spatial/cache"
+	"plumbline/viewer/internal/ui"
+)
+
+// cachePanel tunes the cache, and inspects its table and its columns.
+type cachePanel struct {
+	*App
+
+	job    job
+	trials []overlays.CacheTrial // of the saved settings and of the present ones; nil while they are the same
+
+	stats     cache.Stats // kept for a moment, as they take a pass over the table
+	statsOf   *cache.Table
+	statsTime time.Duration
+}
+
+func cacheFeature(a *App) feature {
+	p := &cachePanel{App: a}
+	return feature{
+		opened: func(old *overlays.Stage) {
+			if p.compare(); old != nil {
+				p.painter().SetFade(overlays.PainterOf[*overlays.Cache](old).Fade())
+			}
+		},
+		retuned: func(loaders.Settings) { p.compare() },
+		ticked: func() {
+			if a.stage.On("cache") && a.stage.World.Ticks%(2*workload.TicksPerSecond) == 0 {
+				p.compare()
+			}
+		},
+		controls: func() {
+			if a.stage.On("cache") {
+				a.ui.Section("Cache##controls", true, p.drawControls)
+			}
+		},
+		inspect: func() {
+			if t := a.stage.Selected; t.Kind == overlays.CacheColumn {
+				a.ui.Section("Cached column", true, func() { p.inspectColumn(t) })
+			}
+			if a.stage.On("cache") {
+				if p.trials != nil {
+					a.ui.Section("Cache tuning", true, p.inspectTrials)
+				}
+				a.ui.Section("Cache use", true, p.inspectUse)
+			}
+		},
+		describe: p.describeColumn,
+		click: func(thing, _ overlays.Target) bool {
+			if thing.Kind == overlays.CacheColumn {
+				a.choose(thing)
+			}
+			return thing.Kind == overlays.CacheColumn
+		},
+	}
+}
+
+func (p *cachePanel) painter() *overlays.Cache { return overlays.PainterOf[*overlays.Cache](p.stage) }
+
+// compare plays the latest look-aheads through the saved settings and the present ones. The live rates would not
+// do: a retuned cache starts empty, and the crowd has moved on.
+func (p *cachePanel) compare() {
+	w := p.stage.World
+	both := []loaders.CacheSettings{p.stage.Level.Rules.Settings.Cache, w.Settings.Cache}
+	if both[0] == both[1] {
+		p.job.stop()
+		p.trials = nil
+		return
+	}
+	work, words := p.painter().Work(), w.CacheTable().Options().Words
+	background(p.App, &p.job, func(context.Context) (trials []overlays.CacheTrial, err error) {
+		trials = make([]overlays.CacheTrial, len(both))
+		for i, settings := range both {
+			if trials[i], err = work.Try(settings, words); err != nil {
+				return nil, err
+			}
+		}
+		return trials, nil
+	}, func(trials []overlays.CacheTrial, err error) {
+		if p.trials = trials; err != nil {
+			p.fail("cache", err)
+		}
+	})
+}
+
+var cacheModes = []string{"off", "local", "shared"}
+
+func (p *cachePanel) drawControls() {
+	c := p.ui
+	slots := func(label string, value *int, least, most float64) {
+		c.IntSlider(label, value, ui.Range{Min: least, Max: most, Steps: ui.PowerOfTwo, Format: func(v float64) string { return figure.Count(int(v)) }})
+	}
+	p.tune(func(settings *loaders.Settings) {
+		k := &settings.Cache
+		if mode := slices.Index(cacheModes, k.Mode); c.Segmented("cache mode", &mode, cacheModes...) {
+			k.Mode = cacheModes[mode]
+		}
+		c.Tip("Off computes every column. Local gives each lane a private tier. Shared puts one table behind those.")
+		c.Disabled(k.Mode != "shared", func() { slots("Shared slots", &k.Slots, cache.Ways, 1<<20) })
+		c.Disabled(k.Mode == "off", func() { slots("Private slots", &k.PrivateSlots, 1, 1<<16) })
+		c.Tip(fmt.Sprintf("For each of the %d lanes that entities are dealt to.", world.Lanes))
+	})
+	fade := p.painter().Fade()
+	if c.IntSlider("Fade", &fade, ui.Range{Min: 1, Max: overlays.MaxCacheFade, Steps: ui.LogInteger, Unit: "s"}).Changed {
+		p.painter().SetFade(fade)
+	}
+}
+
+func (p *cachePanel) inspectTrials() {
+	before, after := p.trials[0], p.trials[1]
+	var rows [][]string
+	for o := range overlays.CacheOutcomes {
+		rows = append(rows, []string{o.String(), figure.Percent(before.Counts[o], before.Counts.Total()), figure.Percent(after.Counts[o], after.Counts.Total())})
+	}
+	rows = append(rows, []string{"memory", figure.Bytes(before.Bytes), figure.Bytes(after.Bytes)})
+	p.ui.List("cache trials", ui.List{
+		Count: len(rows), Height: float32(len(rows)+2) * ui.RowHeight,
+		Columns: []ui.Column{{}, figureColumn("Before", 80), figureColumn("After", 80)},
+		Item:    func(row int) ui.Item { return ui.Item{Cells: rows[row]} },
+	})
+	p.note(fmt.Sprintf("The saved settings and yours, each from empty, on the same %s.", figure.Plural(after.Counts.Total(), "look-ahead")))
+}
+
+func (p *cachePanel) listOutcomes(name string, counts overlays.CacheCounts) {
+	p.ui.List(name, ui.List{
+		Count: len(counts), Height: float32(len(counts)+2) * ui.RowHeight,
+		Columns: []ui.Column{{Title: "Outcome"}, figureColumn("Count", 88), figureColumn("Share", 56)},
+		Item: func(row int) ui.Item {
+			o := overlays.CacheOutcome(row)
+			return ui.Item{Cells: []string{o.String(), figure.Count(counts[o]), figure.Percent(counts[o], counts.Total())}, Swatch: o.Color()}
+		},
+	})
+}
+
+func (p *cachePanel) inspectUse() {
+	c, w := p.ui, p.stage.World
+	p.listOutcomes("recent outcomes", p.painter().Recent(p.stage))
+	c.KeyValue("memory", figure.Bytes(w.CacheBytes()))
+	if table := w.CacheTable(); table != p.statsOf || p.now-p.statsTime > time.Second/4 {
+		p.stats, p.statsOf, p.statsTime = table.Stats(), table, p.now
+	}
+	if p.stats.Slots == 0 {
+		p.note("There is no shared table in this mode.")
+		return
+	}
+	c.KeyValue("slots in use", figure.Count(p.stats.Used)+" of "+figure.Count(p.stats.Slots))
+	c.Progress("", float32(p.stats.Used)/float32(p.stats.Slots))
+	c.KeyValue("evictions", figure.Count(p.stats.Evictions))
+	c.Tip(fmt.Sprintf("Values pushed out of the shared table because all %d ways of their set were taken.", cache.Ways))
+}
+
+func (p *cachePanel) describeColumn(t overlays.Target) string {
+	if t.Kind != overlays.CacheColumn {
+		return ""
+	}
+	text := "column " + figure.Number(t.Point[0]) + ", " + figure.Number(t.Point[2])
+	if h, ok := p.painter().History(p.stage, t); ok {
+		outcome, tick := h.Latest()
+		text += fmt.Sprintf(": %s %s ago, asked %s", outcome, figure.Plural(p.stage.World.Ticks-tick, "tick"), figure.Plural(h.Counts.Total(), "time"))
+	}
+	return text
+}
+
+func (p *cachePanel) inspectColumn(t overlays.Target) {
+	c, s := p.ui, p.stage
+	query, table := overlays.LookAheadAt(t), s.World.CacheTable()
+	c.KeyValue("key x, z", fmt.Sprint(t.Point[0], ", ", t.Point[2]))
+	if t.ID >= 0 && int(t.ID) < len(s.Level.Rooms) {
+		p.textRow("key room", s.RoomName(t.ID))
+	}
+	if set, way := table.Locate(s.World.CacheKey(&query)); set >= 0 {
+		used, evictions := table.Set(set)
+		c.KeyValue("set", figure.Count(set))
+		c.Tip(fmt.Sprintf("%d of its %d ways are in use, after %s.", used, cache.Ways, figure.Plural(evictions, "eviction")))
+		if way >= 0 {
+			c.KeyValue("way", fmt.Sprint(way))
+		} else {
+			p.textRow("way", "not in the table now")
+		}
+	}
+	var heights []string
+	for _, y := range s.World.Ask(query, nil).Heights {
+		heights = append(heights, figure.Number(y))
+	}
+	c.KeyValue("heights", joinOr(heights, "none"))
+
+	h, ok := p.painter().History(s, t)
+	if !ok {
+		p.note("Nobody has asked for it lately.")
+		return
+	}
+	if h.ComputedAt > 0 {
+		by := fmt.Sprintf("lane %d, %s", world.LaneOf(h.ComputedBy), s.AskerName(h.ComputedBy))
+		if s.World.Entity(h.ComputedBy) != nil {
+			p.linkRow("computed by", by, overlays.Target{Kind: overlays.Entity, ID: h.ComputedBy})
+		} else {
+			p.textRow("computed by", by)
+		}
+		c.KeyValue("computed", figure.Plural(s.World.Ticks-int(h.ComputedAt), "tick")+" ago")
+	}
+	var lanes []string
+	for lane := range world.Lanes {
+		if h.ReusedBy>>lane&1 != 0 {
+			lanes = append(lanes, fmt.Sprint(lane))
+		}
+	}
+	c.KeyValue("reused by lanes", joinOr(lanes, "none"))
+	p.listOutcomes("column outcomes", h.Counts)
+}
+
+func joinOr(words []string, none string) string {
+	if len(words) == 0 {
+		return none
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,133 @@
+package overlays
+
+import (
+	"image/color"
+	"math"
+	"math/bits"
+
+	"plumbline/internal/render"
+	"plumbline/internal/render/palette"
+	"plumbline/spatial"
+)
+
+// heatmap gathers recent look-aheads into square tiles, one for each storey over a cell of the ground plan.
+type heatmap struct {
+	side, shift float32 // of a cell; a cell's corner is at -shift, so that lattice points lie inside cells
+	gap         float32 // between storeys
+	tiles       []heatTile
+	heads       []int32 // by hash of a cell: one more than the index of its first tile
+}
+
+type heatTile struct {
+	x, z      int32
+	next      int32 // as in heads
+	low, high float32
+	weights   [CacheOutcomes]float32
+	newest    visit
+	place     place // of the newest
+
+	outcome     CacheOutcome // the weightiest
+	sign, field color.NRGBA
+}
+
+// reset empties the map, and makes room for about so many tiles.
+func (m *heatmap) reset(side, shift, gap float32, tiles int) {
+	m.side, m.shift, m.gap, m.tiles = side, shift, gap, m.tiles[:0]
+	m.heads = append(m.heads[:0], make([]int32, 2<<bits.Len(uint(tiles)))...)
+}
+
+// cell returns the cell that holds a coordinate, and the offset from its middle, from -0.5 to 0.5.
+func (m *heatmap) cell(v float32) (int32, float32) {
+	u := float64((v + m.shift) / m.side)
+	whole := math.Floor(u)
+	return int32(int64(whole)), float32(u-whole) - .5
+}
+
+func (m *heatmap) head(x, z int32) *int32 {
+	return &m.heads[mixBits(uint32(x), uint32(z))>>40&uint64(len(m.heads)-1)]
+}
+
+// find returns the tile of a cell that comes within reach of a height, or nil.
+func (m *heatmap) find(x, z int32, y, reach float32) *heatTile {
+	for i := *m.head(x, z); i > 0; i = m.tiles[i-1].next {
+		if t := &m.tiles[i-1]; t.x == x && t.z == z && t.low-reach < y && y < t.high+reach {
+			return t
+		}
+	}
+	return nil
+}
+
+// reach is how far over or under its look-aheads a tile colours a surface: enough for a slope, and never a storey.
+func (m *heatmap) reach() float32 { return min(m.side, m.gap) }
+
+// at returns the tile that colours a point of a surface, or nil.
+func (m *heatmap) at(p spatial.Vec3F) *heatTile {
+	if len(m.tiles) == 0 {
+		return nil
+	}
+	x, _ := m.cell(p[0])
+	z, _ := m.cell(p[2])
+	return m.find(x, z, p[1], m.reach())
+}
+
+func (m *heatmap) add(p place, v visit, weight float32) {
+	x, _ := m.cell(p.x)
+	z, _ := m.cell(p.z)
+	t := m.find(x, z, v.y, m.gap)
+	if t == nil {
+		head := m.head(x, z)
+		m.tiles = append(m.tiles, heatTile{x: x, z: z, next: *head, low: v.y, high: v.y})
+		*head, t = int32(len(m.tiles)), &m.tiles[len(m.tiles)-1]
+	}
+	t.low, t.high = min(t.low, v.y), max(t.high, v.y)
+	if t.weights[v.outcome] += weight; v.tick > t.newest.tick {
+		t.newest, t.place = v, p
+	}
+}
+
+// finish colours each tile by its weightiest outcome, as strongly as its newest look-ahead is fresh.
+func (m *heatmap) finish(freshness func(tick int32) float32) {
+	for i := range m.tiles {
+		t := &m.tiles[i]
+		for o, weight := range t.weights {
+			if weight > t.weights[t.outcome] {
+				t.outcome = CacheOutcome(o)
+			}
+		}
+		strength := freshness(t.newest.tick)
+		strength *= 2 - strength // stays bright for a while
+		t.sign, t.field = palette.Alpha(t.outcome.Color(), .95*strength), palette.Alpha(t.outcome.Color(), .4*strength)
+	}
+}
+
+// paint colours the floors. Each outcome has a sign of its own in its tile: a square, a disc, or a frame.
+func (m *heatmap) paint(span *render.Span) {
+	if max(span.Normal[1], -span.Normal[1]) < .5 {
+		return
+	}
+	var t *heatTile
+	var lastX, lastZ int32
+	for i, p := range span.Pos {
+		x, u := m.cell(p[0])
+		z, v := m.cell(p[2])
+		if i == 0 || x != lastX || z != lastZ {
+			t, lastX, lastZ = m.find(x, z, p[1], m.reach()), x, z
+		}
+		if t == nil {
+			continue
+		}
+		out := max(u, -u, v, -v)
+		inSign := out < .44
+		switch t.outcome {
+		case SharedHit:
+			inSign = u*u+v*v < .16
+		case CacheMiss:
+			inSign = inSign && out > .22
+		}
+		if inSign {
+			span.Blend(i, t.sign)
+		} else {
+			span.Blend(i, t.field)
+		}
+	}
+}
