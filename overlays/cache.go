@@ -19,13 +19,13 @@ type Cache struct {
 	fade    int // seconds; zero for the default
 	log     cacheLog
 	work    CacheWork
-	heat    heatmap
+	heat    tileMap
 	heated  uint64
-	version Version[heatKey]
+	version Version[tileKey]
 }
 
-// heatKey is all that the heatmap depends on.
-type heatKey struct {
+// tileKey is all that the heatmap depends on.
+type tileKey struct {
 	table       *cache.Table
 	ticks, fade int
 	side        float32
@@ -98,7 +98,7 @@ func LookAheadAt(t Target) workload.Event {
 // Draw implements Painter.
 func (k *Cache) Draw(s *Stage, c *Canvas) {
 	k.log.attach(s.World)
-	key := heatKey{k.log.table, s.World.Ticks, k.Fade(), tileSide(s)}
+	key := tileKey{k.log.table, s.World.Ticks, k.Fade(), tileSide(s)}
 	version := k.version.Of(key)
 	if version != k.heated {
 		k.heated = version
@@ -130,7 +130,7 @@ func tileSide(s *Stage) float32 {
 }
 
 // gather rebuilds the heatmap from the log.
-func (k *Cache) gather(key heatKey, metre float32) {
+func (k *Cache) gather(key tileKey, metre float32) {
 	perTick := 1 / float32(key.fade*workload.TicksPerSecond)
 	freshness := func(tick int32) float32 { return 1 - float32(key.ticks-int(tick))*perTick }
 	k.heat.reset(key.side, latticeSpacing*metre/2, storeyGap*metre, len(k.log.columns))

@@ -10,8 +10,8 @@ import (
 	"plumbline/spatial"
 )
 
-// heatmap gathers recent look-aheads into square tiles, one for each storey over a cell of the ground plan.
-type heatmap struct {
+// tileMap gathers recent look-aheads into square tiles, one for each storey over a cell of the ground plan.
+type tileMap struct {
 	side, shift float32 // of a cell; a cell's corner is at -shift, so that lattice points lie inside cells
 	gap         float32 // between storeys
 	tiles       []heatTile
@@ -31,24 +31,24 @@ type heatTile struct {
 }
 
 // reset empties the map, and makes room for about so many tiles.
-func (m *heatmap) reset(side, shift, gap float32, tiles int) {
+func (m *tileMap) reset(side, shift, gap float32, tiles int) {
 	m.side, m.shift, m.gap, m.tiles = side, shift, gap, m.tiles[:0]
 	m.heads = append(m.heads[:0], make([]int32, 2<<bits.Len(uint(tiles)))...)
 }
 
 // cell returns the cell that holds a coordinate, and the offset from its middle, from -0.5 to 0.5.
-func (m *heatmap) cell(v float32) (int32, float32) {
+func (m *tileMap) cell(v float32) (int32, float32) {
 	u := float64((v + m.shift) / m.side)
 	whole := math.Floor(u)
 	return int32(int64(whole)), float32(u-whole) - .5
 }
 
-func (m *heatmap) head(x, z int32) *int32 {
+func (m *tileMap) head(x, z int32) *int32 {
 	return &m.heads[mixBits(uint32(x), uint32(z))>>40&uint64(len(m.heads)-1)]
 }
 
 // find returns the tile of a cell that comes within reach of a height, or nil.
-func (m *heatmap) find(x, z int32, y, reach float32) *heatTile {
+func (m *tileMap) find(x, z int32, y, reach float32) *heatTile {
 	for i := *m.head(x, z); i > 0; i = m.tiles[i-1].next {
 		if t := &m.tiles[i-1]; t.x == x && t.z == z && t.low-reach < y && y < t.high+reach {
 			return t
@@ -58,10 +58,10 @@ func (m *heatmap) find(x, z int32, y, reach float32) *heatTile {
 }
 
 // reach is how far over or under its look-aheads a tile colours a surface: enough for a slope, and never a storey.
-func (m *heatmap) reach() float32 { return min(m.side, m.gap) }
+func (m *tileMap) reach() float32 { return min(m.side, m.gap) }
 
 // at returns the tile that colours a point of a surface, or nil.
-func (m *heatmap) at(p spatial.Vec3F) *heatTile {
+func (m *tileMap) at(p spatial.Vec3F) *heatTile {
 	if len(m.tiles) == 0 {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (m *heatmap) at(p spatial.Vec3F) *heatTile {
 	return m.find(x, z, p[1], m.reach())
 }
 
-func (m *heatmap) add(p place, v visit, weight float32) {
+func (m *tileMap) add(p place, v visit, weight float32) {
 	x, _ := m.cell(p.x)
 	z, _ := m.cell(p.z)
 	t := m.find(x, z, v.y, m.gap)
@@ -86,7 +86,7 @@ func (m *heatmap) add(p place, v visit, weight float32) {
 }
 
 // finish colours each tile by its weightiest outcome, as strongly as its newest look-ahead is fresh.
-func (m *heatmap) finish(freshness func(tick int32) float32) {
+func (m *tileMap) finish(freshness func(tick int32) float32) {
 	for i := range m.tiles {
 		t := &m.tiles[i]
 		for o, weight := range t.weights {
@@ -101,7 +101,7 @@ func (m *heatmap) finish(freshness func(tick int32) float32) {
 }
 
 // paint colours the floors. Each outcome has a sign of its own in its tile: a square, a disc, or a frame.
-func (m *heatmap) paint(span *render.Span) {
+func (m *tileMap) paint(span *render.Span) {
 	if max(span.Normal[1], -span.Normal[1]) < .5 {
 		return
 	}
