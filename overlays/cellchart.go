@@ -1,0 +1,189 @@
+package overlays
+
+import (
+	"image/color"
+
+	"plumbline/internal/render"
+	"plumbline/internal/render/palette"
+	"plumbline/spatial"
+	"plumbline/spatial/column"
+)
+
+const (
+	cellOpacity = 140 // of 255; the rest is the level's own light
+	wallLean    = .12 // a face whose normal rises less than this is left bare
+	leastTexel  = 2.5 // points across the smallest patch of one colour
+)
+
+var cellBorder = palette.Alpha(palette.Background, .5)
+
+// cellShades turns counts into places on the ramp, with no logarithm for each sample. Zero is an empty cell.
+type cellShades []uint8
+
+func newCellShades(scale *render.Scale) cellShades {
+	shades, at := make(cellShades, int(scale.Max)+1), 1
+	for count := 1; count < len(shades); count++ {
+		if want := scale.Color(float64(count)); want != scale.Ramp[0] {
+			for at < 255 && scale.Ramp[at] != want {
+				at++
+			}
+		}
+		shades[count] = uint8(at)
+	}
+	return shades
+}
+
+// cellChart is one room's grid as a picture. Its first level has a texel for each top-level cell, and each further
+// one averages four texels of the last, so that cells too small to see merge where they would otherwise shimmer.
+type cellChart struct {
+	grid         *column.Grid
+	shades       cellShades
+	origin       spatial.Vec2F
+	side, finest float32
+	levels       []chartLevel
+	divided      []bool // by top-level cell; nil if none is
+}
+
+type chartLevel struct {
+	nx, nz  int
+	perUnit float32
+	shades  []uint8
+}
+
+func (l *chartLevel) texel(x, z float32) int {
+	return max(0, min(l.nz-1, int(z*l.perUnit)))*l.nx + max(0, min(l.nx-1, int(x*l.perUnit)))
+}
+
+func newCellChart(grid *column.Grid, shades cellShades) *cellChart {
+	c := &cellChart{grid: grid, shades: shades, origin: grid.Origin(), side: grid.CellSize(), finest: grid.CellSize()}
+	if !grid.Binned() {
+		return c
+	}
+	nx, nz := grid.Counts()
+	top := chartLevel{int(nx), int(nz), 1 / c.side, make([]uint8, nx*nz)}
+	sums, areas := make([]float32, nx*nz), make([]float32, nx*nz)
+	for cell := range grid.Cells() {
+		shade := shades[cell.Count()]
+		if cell.Depth() == 0 {
+			top.shades[cell.ID()] = shade
+			continue
+		}
+		if c.divided == nil {
+			c.divided = make([]bool, nx*nz)
+		}
+		rect := cell.Rect()
+		middle, size := rect.Center(), rect.Size()
+		i := top.texel(middle[0]-c.origin[0], middle[1]-c.origin[1])
+		c.divided[i] = true
+		if area := min(size[0], c.side) * min(size[1], c.side); shade > 0 && area > 0 {
+			sums[i], areas[i] = sums[i]+area*float32(shade), areas[i]+area
+			top.shades[i], c.finest = uint8(sums[i]/areas[i]+.5), min(c.finest, max(size[0], size[1]))
+		}
+	}
+	for c.levels = []chartLevel{top}; len(top.shades) > 1; c.levels = append(c.levels, top) {
+		top = top.halved()
+	}
+	return c
+}
+
+// halved averages the texels that are not empty.
+func (l *chartLevel) halved() chartLevel {
+	h := chartLevel{nx: (l.nx + 1) / 2, nz: (l.nz + 1) / 2, perUnit: l.perUnit / 2}
+	h.shades = make([]uint8, h.nx*h.nz)
+	for i := range h.shades {
+		sum, n := 0, 0
+		for k := range 4 {
+			if x, z := i%h.nx*2+k%2, i/h.nx*2+k/2; x < l.nx && z < l.nz && l.shades[z*l.nx+x] > 0 {
+				sum, n = sum+int(l.shades[z*l.nx+x]), n+1
+			}
+		}
+		h.shades[i] = uint8((sum + n/2) / max(n, 1))
+	}
+	return h
+}
+
+func cellColor(shade, opacity uint8) color.NRGBA {
+	c := palette.Viridis[shade]
+	if c.A = opacity; shade == 0 {
+		c.A = 0
+	}
+	return c
+}
+
+func (c *cellChart) paint(span *render.Span) {
+	rise := max(span.Normal[1], -span.Normal[1])
+	if rise < wallLean {
+		return
+	}
+	opacity := uint8(cellOpacity)
+	if rise < 3*wallLean {
+		opacity = uint8(cellOpacity * (rise - wallLean) / (2 * wallLean))
+	}
+	if c.levels == nil {
+		whole := c.grid.CellAt(0, 0)
+		span.Fill(cellColor(c.shades[whole.Count()], opacity))
+		span.Border(whole.Rect(), 1.5, cellBorder)
+		return
+	}
+	footprint := span.Footprint()
+	point := (footprint[0] + footprint[2]) / 2
+	k := 0
+	for k < len(c.levels)-1 && point*leastTexel*c.levels[k].perUnit > 1 {
+		k++
+	}
+	first, last := &span.Pos[0], &span.Pos[len(span.Pos)-1]
+	if k == 0 && (c.beyond(first) || c.beyond(last)) {
+		for i := 0; i < len(span.Pos); {
+			i = c.paintCell(span, i, footprint, 0, opacity, true)
+		}
+		return
+	}
+	level, open := &c.levels[k], c.divided != nil && c.side > 3*leastTexel*point
+	for i := 0; i < len(span.Pos); {
+		p := &span.Pos[i]
+		at := level.texel(p[0]-c.origin[0], p[2]-c.origin[1])
+		if open && c.divided[at] {
+			i = c.paintCell(span, i, footprint, level.shades[at], opacity, false)
+			continue
+		}
+		span.Blend(i, cellColor(level.shades[at], opacity))
+		i++
+	}
+	if k == 0 {
+		span.Grid(c.origin, c.side, 1, cellBorder)
+	}
+}
+
+// beyond reports whether a point is well outside the regular cells, where edge cells stretch and have no borders.
+func (c *cellChart) beyond(p *spatial.Vec3F) bool {
+	top := &c.levels[0]
+	u, v := (p[0]-c.origin[0])*top.perUnit, (p[2]-c.origin[1])*top.perUnit
+	return u < -.1 || v < -.1 || u > float32(top.nx)+.1 || v > float32(top.nz)+.1
+}
+
+// paintCell paints the real cell under sample i, with its border, and returns the first sample past it. A cell too
+// small to see takes the shade of the top-level cell round it, unless it is painted alone.
+func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F, around, opacity uint8, alone bool) int {
+	cell := c.grid.CellAt(span.Pos[i][0], span.Pos[i][2])
+	r, kx, kz := cell.Rect(), 1/(footprint[0]+1e-20), 1/(footprint[2]+1e-20)
+	across := min((r.Max[0]-r.Min[0])*kx, (r.Max[1]-r.Min[1])*kz) // points
+	shade := c.shades[cell.Count()]
+	if seen := across/leastTexel - .5; seen < 1 && !alone {
+		shade = uint8(float32(around) + max(seen, 0)*(float32(shade)-float32(around)) + .5)
+	}
+	fill, border := cellColor(shade, opacity), cellBorder
+	strength := .7 * float32(border.A) * max(0, min(1, (across-3)/6))
+	for from := i; i < len(span.Pos); i++ {
+		p := &span.Pos[i]
+		inside := min((p[0]-r.Min[0])*kx, (r.Max[0]-p[0])*kx, (p[2]-r.Min[1])*kz, (r.Max[1]-p[2])*kz)
+		if inside < 0 && i > from {
+			break
+		}
+		span.Blend(i, fill)
+		if inside < 1 {
+			border.A = uint8(strength * (1 - max(inside, 0)))
+			span.Blend(i, border)
+		}
+	}
+	return i
+}
