@@ -29,8 +29,10 @@ type Candidates struct {
 	version uint64
 }
 
-// mostMarked is the number of candidates that are outlined through walls.
-const mostMarked = 96
+const (
+	mostMarked   = 96 // candidates that are outlined
+	mostPickable = 24 // those of them that also show through walls, with a marker
+)
 
 var candidateLooks = [column.NotInCell]struct {
 	color color.NRGBA
@@ -69,8 +71,12 @@ func (o *Candidates) Draw(s *Stage, c *Canvas) {
 	if painted {
 		o.paint(s, c, p)
 	}
-	for _, candidate := range slices.Backward(o.nearest(p)) {
-		markCandidate(s, c, p, candidate, quiet)
+	for rank, candidate := range slices.Backward(o.nearest(p)) {
+		if rank < mostPickable || candidate.Covers || quiet {
+			markCandidate(s, c, p, candidate, quiet)
+		} else {
+			c.Loop(s.Level.Triangles[candidate.Triangle][:], render.Style{Color: palette.Alpha(FateColor(candidate.Fate), .45)})
+		}
 	}
 	if t := s.Selected; t.Kind == Surface && t.ID != p.Hit.Triangle {
 		c.Loop(s.Level.Triangles[t.ID][:], render.Style{Color: palette.Accent, Width: 2.5, XRay: true})
@@ -161,7 +167,7 @@ func markCandidate(s *Stage, c *Canvas, p *PlumbLine, candidate column.Candidate
 	}
 	fill, width := float32(.12), float32(1.5)
 	if won && !quiet {
-		fill, width = .4, 2
+		fill, width = .28, 2
 	}
 	c.Triangle(*triangle, render.Style{Color: palette.Alpha(look.color, fill), XRay: !quiet})
 	c.Loop(triangle[:], render.Style{Color: look.color, Width: width, XRay: true})
@@ -195,7 +201,7 @@ func markLine(s *Stage, c *Canvas, p *PlumbLine, quiet bool) {
 	line.Dash = 0
 	c.Marker(p.Point, render.Ring, 10, line)
 	if p.Hit.Found {
-		c.Label(p.Point, fmt.Sprintf("y %s on %s", figure.Number(p.Hit.Y), s.NodeName(p.Hit.Triangle)), render.Style{Color: palette.Hit, XRay: true})
+		c.Label(p.Point, fmt.Sprintf("y %s on %s", s.LengthText(p.Hit.Y), s.NodeName(p.Hit.Triangle)), render.Style{Color: palette.Hit, XRay: true})
 		return
 	}
 	c.Label(p.Point, "nothing below", line)

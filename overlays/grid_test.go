@@ -1,6 +1,7 @@
 package overlays
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -72,6 +73,9 @@ func TestPlumbLineListsEveryFate(t *testing.T) {
 			if layout == column.Scan && p.ScanTests != int(p.Cost.Tests) {
 				t.Errorf("%v: a scan is said to make %d tests, and made %d", op, p.ScanTests, p.Cost.Tests)
 			}
+			if !slices.IsSortedFunc(p.Rows, func(a, b column.Candidate) int { return cmp.Compare(a.Distance, b.Distance) }) {
+				t.Errorf("%v %v: the rows are not nearest first: %+v", layout, op, p.Rows)
+			}
 			legend := p.swatches(false, false)
 			for _, row := range p.Rows {
 				seen[row.Fate] = true
@@ -101,7 +105,7 @@ func TestAMissSaysWhyAndFindsTheNearestFloor(t *testing.T) {
 		{workload.Floor, spatial.Vec3F{5.5, 1, 3.5}, spatial.Vec3F{4, 0, 3.5}, "Only decoration"},
 		{workload.Light, spatial.Vec3F{9, 1, 2}, spatial.Vec3F{9, 0, 2}, "Only a collider"},
 		{workload.Floor, spatial.Vec3F{1, -2, 2}, spatial.Vec3F{1, 0, 2}, "above the point, from y 0 up"},
-		{workload.Stack, spatial.Vec3F{-3, 1, 2}, spatial.Vec3F{0, 0, 2}, "outside every room"},
+		{workload.Stack, spatial.Vec3F{-3, 1, 2}, spatial.Vec3F{0, 0, 2}, "outside the level"},
 	} {
 		s.Plumb(c.from)
 		s.Follow(play.Query{Asker: workload.User, Op: c.op})

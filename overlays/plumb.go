@@ -8,6 +8,7 @@ import (
 
 	"plumbline/internal/figure"
 	"plumbline/internal/ground"
+	"plumbline/internal/workload"
 	"plumbline/loaders"
 	"plumbline/spatial"
 	"plumbline/spatial/column"
@@ -18,8 +19,8 @@ type PlumbLine struct {
 	*column.Explanation
 	Light spatial.Color // the answer of a light query
 
-	// Rows are the candidates: the winners, then the others in the column from the top down, then the rest in the
-	// order of their cell, which holds still while the point moves within it.
+	// Rows are the candidates: the winners, then the others in the column from the top down, then the rest: nearest
+	// first for a line dropped by hand, or else in their cell's order, which holds still while the point moves in it.
 	Rows      []column.Candidate
 	Counts    [column.NotInCell]int // by fate
 	Cells     []column.Cell         // those opened, the answer's first
@@ -43,7 +44,7 @@ func (s *Stage) PlumbLine() *PlumbLine {
 		return p
 	}
 	p := &PlumbLine{Explanation: e, Light: x.Answer.Light, Nearest: ground.Spot{Triangle: -1}, index: index}
-	p.sortRows()
+	p.sortRows(s.Followed().Asker == workload.User)
 	p.findCells(s.Level)
 	if !e.Hit.Found {
 		p.Nearest, _ = s.World.Ground.NearestFloor(e.Point)
@@ -53,7 +54,7 @@ func (s *Stage) PlumbLine() *PlumbLine {
 	return p
 }
 
-func (p *PlumbLine) sortRows() {
+func (p *PlumbLine) sortRows(byDistance bool) {
 	p.Rows = make([]column.Candidate, 0, len(p.Candidates))
 	for _, c := range p.Candidates {
 		if p.Counts[c.Fate]++; c.Covers {
@@ -63,10 +64,16 @@ func (p *PlumbLine) sortRows() {
 	slices.SortFunc(p.Rows, func(a, b column.Candidate) int {
 		return cmp.Or(cmp.Compare(min(a.Fate, 1), min(b.Fate, 1)), cmp.Compare(b.Y, a.Y), cmp.Compare(a.Triangle, b.Triangle))
 	})
+	inColumn := len(p.Rows)
 	for _, c := range p.Candidates {
 		if !c.Covers {
 			p.Rows = append(p.Rows, c)
 		}
+	}
+	if byDistance {
+		slices.SortFunc(p.Rows[inColumn:], func(a, b column.Candidate) int {
+			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Triangle, b.Triangle))
+		})
 	}
 }
 
@@ -106,14 +113,25 @@ func (p *PlumbLine) whyNothing(s *Stage) string {
 				lowest = min(lowest, c.Y)
 			}
 		}
-		return fmt.Sprintf("Everything here is above the point, from y %s up.", figure.Number(lowest))
+		return fmt.Sprintf("Everything here is above the point, from y %s up.", s.LengthText(lowest))
 	}
 	for _, visit := range p.Rooms {
 		if visit.Fate == column.RoomVisited || visit.Fate == column.RoomAbove {
 			return "The point is over a gap: no solid face covers it."
 		}
 	}
+	if len(p.Rooms) == 1 {
+		return "The point is outside the level."
+	}
 	return "The point is outside every room."
+}
+
+// LengthText writes a height or a distance, leaving out the exporter's noise under a tenth of a millimetre.
+func (s *Stage) LengthText(v float32) string {
+	if max(v, -v) < s.Metre()/1e4 {
+		return "0"
+	}
+	return figure.Number(v)
 }
 
 // Foot returns where the line lands, if it found something.

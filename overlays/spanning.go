@@ -26,8 +26,8 @@ func (o *Spanning) Draw(s *Stage, c *Canvas) {
 	}
 	c.Layer(render.Layer{Paint: func(span *render.Span) {
 		if span.Mesh == s.mesh && o.listed[span.Triangle] {
-			span.Fill(palette.Alpha(palette.Purple, .3))
-			span.Hatch(palette.Alpha(palette.Purple, .6))
+			span.Fill(palette.Alpha(palette.Purple, .2))
+			span.Hatch(palette.Alpha(palette.Purple, .5))
 			span.Wire(1, palette.Purple)
 		}
 	}}, o.version)

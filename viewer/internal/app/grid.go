@@ -23,7 +23,6 @@ type plumbPanel struct {
 	held    bool                // the pointer is on the section or the table, so a live query is not refreshed
 	typed   string
 	editing bool
-	wasUp   bool   // the left button, in the last frame
 	problem string // with what was typed
 	section sideSection
 }
@@ -34,6 +33,8 @@ var columnOps = []workload.Op{workload.Floor, workload.Light, workload.Stack}
 const (
 	answerHeight = 54
 	whyHeight    = 52
+
+	nextSectionHeight = 40 // left free under the table, so that the next heading shows
 )
 
 func gridFeature(a *App) feature {
@@ -142,6 +143,7 @@ func (p *plumbPanel) describeTarget(t overlays.Target) string {
 func (p *plumbPanel) inspect() {
 	c, s := p.ui, p.stage
 	if !s.On("candidates") {
+		p.line, p.held = nil, false
 		return
 	}
 	asker := s.Followed().Asker
@@ -180,13 +182,9 @@ func (p *plumbPanel) pointField() {
 		}
 	}
 	c.Row([]float32{0, ui.RowHeight}, func() {
-		in, place := c.Input(), c.Next(0, ui.RowHeight)
-		// The first click selects all, so that typing or pasting replaces the point.
-		entered := !p.editing && in.Down[ui.LeftButton] && place.Contains(in.Pointer) && c.PointerTaken() && p.wasUp
-		edit := c.At(place).TextField("Point", &p.typed, ui.Field{Placeholder: "x, y, z", Font: ui.Mono, Error: p.problem, Focus: entered})
+		edit := c.TextField("Point", &p.typed, ui.Field{Placeholder: "x, y, z", Font: ui.Mono, Error: p.problem, Whole: true})
 		c.Tip("Where the line hangs from. Type or paste a point, and press Enter.")
-		p.editing, p.wasUp = edit.Focused, !in.Down[ui.LeftButton]
-		if edit.Submitted {
+		if p.editing = edit.Focused; edit.Submitted {
 			p.dropAtText(p.typed)
 		} else if edit.Changed || edit.Canceled {
 			p.problem = ""
@@ -228,7 +226,7 @@ func (p *plumbPanel) answer() {
 		}
 		return
 	}
-	head, found := r.CutTop(18), "y "+figure.Number(line.Hit.Y)
+	head, found := r.CutTop(18), "y "+s.LengthText(line.Hit.Y)
 	switch line.Query {
 	case column.LightQuery:
 		c.Fill(head.CutRight(18).Inset(2, 2), 3, render.SRGB(line.Light))
@@ -236,7 +234,7 @@ func (p *plumbPanel) answer() {
 	case column.StackQuery:
 		found = figure.Plural(line.Counts[column.Winner], "surface") + ", from " + found
 	default:
-		found += ", " + figure.Number(line.Point[1]-line.Hit.Y) + " below the point"
+		found = fmt.Sprintf("floor at %s (%s below)", found, s.LengthText(line.Point[1]-line.Hit.Y))
 	}
 	c.Text(head, found, ui.Style{Font: ui.Bold, Color: ui.Hit})
 	node := overlays.Target{Kind: overlays.Node, ID: s.Level.MeshOf(line.Hit.Triangle).Node}
@@ -244,6 +242,8 @@ func (p *plumbPanel) answer() {
 	room := "in " + s.RoomName(line.Hit.Room)
 	if named := s.Level.Rooms[line.Hit.Room]; named.Zone != named.Name {
 		room += ": " + named.Zone
+	} else if named.Name == "" && len(s.Level.Rooms) == 1 {
+		room = "made of " + overlays.MaterialName(s.Level, s.Level.MeshOf(line.Hit.Triangle).Material)
 	}
 	c.Text(r, room, ui.Style{Color: ui.Dim})
 }
@@ -284,13 +284,19 @@ func (p *plumbPanel) costs() {
 // candidateTable fills what is left of the inspector, over the reason for the hovered or the selected row's fate.
 func (p *plumbPanel) candidateTable() {
 	c, s, line := p.ui, p.stage, p.line
-	rows := max(4, min(13, int((c.Rest().H-whyHeight)/ui.RowHeight)))
+	rows := max(5, min(13, int((c.Rest().H-whyHeight-nextSectionHeight)/ui.RowHeight)))
+	if s.Followed().Asker == workload.User {
+		rows = min(rows, max(len(line.Rows), 2)+1)
+	}
 	p.triangleList("candidates", c.Next(0, float32(rows)*ui.RowHeight), line.Rows)
 	about := line.Hit.Triangle
 	if p.hover.Kind == overlays.Triangle {
 		about = p.hover.ID
 	} else if s.Selected.Kind == overlays.Surface || s.Selected.Kind == overlays.Triangle {
 		about = s.Selected.ID
+	}
+	if about < 0 && s.Followed().Asker == workload.User && len(line.Rows) > 0 {
+		about = line.Rows[0].Triangle // the nearest miss
 	}
 	if r := c.Next(0, whyHeight); about >= 0 {
 		c.Text(r.CutTop(16), fmt.Sprintf("#%d of %s", about, s.NodeName(about)), ui.Style{Size: 12, Color: ui.Dim})
@@ -309,13 +315,15 @@ func (p *plumbPanel) triangleList(name string, r ui.Rect, rows []column.Candidat
 	}
 	picked := p.ui.At(r).List(name, ui.List{
 		Count: len(rows), Selected: &selected, Empty: "No candidates.",
-		Columns: []ui.Column{{Title: "Triangle", Width: 92, Style: ui.Style{Font: ui.Mono, Size: 12}}, {Title: "Fate"}, {Title: "y", Width: 60, Style: ui.Style{Font: ui.Mono, Size: 12, Align: ui.AlignRight}}},
+		Columns: []ui.Column{{Title: "Triangle", Width: 80, Style: ui.Style{Font: ui.Mono, Size: 12}}, {Title: "Fate"}, {Title: "y", Width: 54, Style: ui.Style{Font: ui.Mono, Size: 12, Align: ui.AlignRight}}},
 		Item: func(i int) ui.Item {
-			row, y := rows[i], "–"
+			row, fate, y := rows[i], rows[i].Fate.String(), "–"
 			if row.Covers {
-				y = figure.Number(row.Y)
+				y = s.LengthText(row.Y)
+			} else if row.Fate == column.Outside && row.Distance > 0 {
+				fate += fmt.Sprint(" by ", figure.Number(row.Distance))
 			}
-			return ui.Item{Cells: []string{fmt.Sprint("#", row.Triangle), row.Fate.String(), y}, Swatch: overlays.FateColor(row.Fate)}
+			return ui.Item{Cells: []string{fmt.Sprint("#", row.Triangle), fate, y}, Swatch: overlays.FateColor(row.Fate)}
 		},
 	})
 	if picked.Hovered >= 0 {

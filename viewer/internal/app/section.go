@@ -58,11 +58,14 @@ func (p *plumbPanel) drawSection() {
 	})
 
 	head := plot.CutTop(18)
-	if c.At(head.CutLeft(56)).StyledButton("along "+name+"##axis", ui.ButtonStyle{Quiet: true, Color: ui.Dim}) {
+	turn, closeUp := head.CutLeft(56), head.CutRight(20)
+	c.Fill(turn, 4, ui.Fade(ui.Background, .85))
+	c.Fill(closeUp, 4, ui.Fade(ui.Background, .85))
+	if c.At(turn).StyledButton("along "+name+"##axis", ui.ButtonStyle{Quiet: true, Color: ui.Dim}) {
 		side.alongZ = !side.alongZ
 	}
 	c.Tip("A side section through the point, " + figure.Number(size[0]) + " wide. Click to turn it.")
-	if c.At(head.CutRight(20)).StyledIconButton("Close up", ui.ButtonStyle{Icon: ui.IconSearch, Quiet: true, On: side.closeUp}) {
+	if c.At(closeUp).StyledIconButton("Close up", ui.ButtonStyle{Icon: ui.IconSearch, Quiet: true, On: side.closeUp}) {
 		side.closeUp = !side.closeUp
 	}
 }
@@ -148,7 +151,7 @@ func (p *plumbPanel) drawHeights(plot, gutter ui.Rect, place func(spatial.Vec2F)
 		}
 		taken = append(taken, y)
 		p.ui.Line(1, ui.Fade(color, .25), ui.Point{X: plot.Center().X, Y: y}, ui.Point{X: gutter.X + 3, Y: y})
-		p.ui.Text(ui.Rect{X: gutter.X + 5, Y: y - 6, W: gutter.W - 5, H: 12}, figure.Number(height), ui.Style{Font: ui.Mono, Size: 11, Color: color})
+		p.ui.Text(ui.Rect{X: gutter.X + 5, Y: y - 6, W: gutter.W - 5, H: 12}, p.stage.LengthText(height), ui.Style{Font: ui.Mono, Size: 11, Color: color})
 	}
 	if p.line.Hit.Found {
 		label(p.line.Hit.Y, ui.Hit)

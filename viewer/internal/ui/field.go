@@ -13,6 +13,7 @@ type Field struct {
 	Font        Font
 	Icon        Icon
 	Focus       bool // take the keyboard now, with all the text selected
+	Whole       bool // the click that gives it the keyboard selects all, so that typing replaces the text
 }
 
 // Edit is what happened to a text field in this frame.
@@ -31,6 +32,7 @@ type editor struct {
 	text          []rune
 	caret, anchor int
 	scroll        float32
+	whole         bool // the press that selected all is still down
 }
 
 // TextField edits one line. Its name is not shown. Enter and Escape give up the keyboard,
@@ -49,7 +51,7 @@ func (c *Context) TextField(name string, text *string, f Field) Edit {
 	if resp.Pressed || summoned {
 		c.focus, c.focusNext = id, false
 		if e.id != id {
-			*e = editor{id: id, original: *text, text: []rune(*text)}
+			*e = editor{id: id, original: *text, text: []rune(*text), whole: f.Whole}
 		}
 	}
 	c.focus = pick(c.focus == id && (c.disabled || c.layer < c.was.top), 0, c.focus)
@@ -59,7 +61,7 @@ func (c *Context) TextField(name string, text *string, f Field) Edit {
 			e.text = []rune(*text)
 			e.caret, e.anchor = len(e.text), len(e.text)
 		}
-		if summoned || resp.DoubleClicked {
+		if e.whole = e.whole && resp.Down; summoned || resp.DoubleClicked || e.whole {
 			e.anchor, e.caret = 0, len(e.text)
 		}
 		if !summoned {
@@ -105,7 +107,7 @@ func (c *Context) drawEditor(r Rect, resp Response, st Style) {
 	for i, ch := range e.text {
 		xs[i+1] = xs[i] + TextWidth(string(ch), st)
 	}
-	if resp.Down {
+	if resp.Down && !e.whole {
 		x := resp.Pointer.X - r.X + e.scroll
 		for e.caret = 0; e.caret < len(e.text) && (xs[e.caret]+xs[e.caret+1])/2 < x; {
 			e.caret++
