@@ -1,6 +1,10 @@
 package spatial
 
-import "math"
+import (
+	"math"
+
+	"plumbline/spatial/internal/exact"
+)
 
 // Ray is a half-line, ready to be tested against triangles.
 type Ray struct {
@@ -99,65 +103,30 @@ func (r *Ray) side(a, b Vec3F) float64 { return r.approach(&Triangle{r.from, a, 
 
 // approach returns the triangle's normal·dir with its exact sign.
 func (r *Ray) approach(t *Triangle) float64 {
-	var sum exactSum
+	var sum exact.Sum
 	for i := range t {
-		sum.addTriple(t[i].D(), t[(i+1)%3].D(), r.dir.D())
+		addTriple(&sum, t[i].D(), t[(i+1)%3].D(), r.dir.D())
 	}
-	return sum.value()
+	return sum.Value()
 }
 
 // volume returns the triangle's normal·(corner-from) with its exact sign.
 func (r *Ray) volume(t *Triangle) float64 {
-	var sum exactSum
-	sum.addTriple(t[0].D(), t[1].D(), t[2].D())
+	var sum exact.Sum
+	addTriple(&sum, t[0].D(), t[1].D(), t[2].D())
 	for i := range t {
-		sum.addTriple(t[(i+1)%3].D(), t[i].D(), r.from.D())
+		addTriple(&sum, t[(i+1)%3].D(), t[i].D(), r.from.D())
 	}
-	return sum.value()
+	return sum.Value()
 }
 
-// exactSum is a sum that never rounds: its parts share no bits, and grow in magnitude.
-type exactSum struct {
-	parts [48]float64 // four triple products of twelve terms
-	n     int
-}
-
-// addTriple adds a×b·c for vectors of float32 values. Two such values multiply exactly in float64, and a fused
-// multiply-add recovers what the third factor rounds away.
-func (s *exactSum) addTriple(a, b, c Vec3D) {
+// addTriple adds a×b·c for vectors of float32 values, two of which multiply exactly in float64. A sum has room for four.
+func addTriple(sum *exact.Sum, a, b, c Vec3D) {
 	for i := range 3 {
 		j, k := (i+1)%3, (i+2)%3
-		for _, pair := range [2]float64{a[j] * b[k], -a[k] * b[j]} {
-			product := float64(pair * c[i])
-			s.add(math.FMA(pair, c[i], -product))
-			s.add(product)
-		}
+		sum.AddProduct(a[j]*b[k], c[i])
+		sum.AddProduct(-a[k]*b[j], c[i])
 	}
-}
-
-func (s *exactSum) add(x float64) {
-	if x == 0 {
-		return
-	}
-	kept := 0
-	for _, part := range s.parts[:s.n] {
-		sum := x + part
-		taken := sum - x
-		if lost := (x - (sum - taken)) + (part - taken); lost != 0 {
-			s.parts[kept] = lost
-			kept++
-		}
-		x = sum
-	}
-	s.parts[kept] = x
-	s.n = kept + int(min(math.Float64bits(x)<<1, 1))
-}
-
-func (s *exactSum) value() (sum float64) {
-	for _, part := range s.parts[:s.n] {
-		sum += part
-	}
-	return sum
 }
 
 // Ray returns the distance at which a ray enters the box, which is zero if it starts inside. Dir may have any length

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/exact"
 )
 
 // roundoff bounds the relative error of a few float64 operations, generously.
@@ -79,9 +80,9 @@ func upright(t *spatial.Triangle) bool {
 	if t[0].XZ() == t[1].XZ() || t[1].XZ() == t[2].XZ() {
 		return true
 	}
-	var area expansion
-	area.addArea(t[0], t[1], t[2])
-	return area.n == 0
+	var area exact.Sum
+	addArea(&area, t[0], t[1], t[2])
+	return area.Value() == 0
 }
 
 // blend interpolates the corners' colours at a point that the triangle covers.
@@ -97,9 +98,9 @@ func blend(t *spatial.Triangle, colors *[3]spatial.Color, x, z float32) (c spati
 	}
 	if w[0]+w[1]+w[2] <= size*0x1p-24 { // a sliver, whose weights were lost to cancellation
 		for i := range t {
-			var weight expansion
-			weight.addArea(spatial.Vec3F{x, 0, z}, t[(i+1)%3], t[(i+2)%3])
-			w[i] = math.Abs(weight.value())
+			var weight exact.Sum
+			addArea(&weight, spatial.Vec3F{x, 0, z}, t[(i+1)%3], t[(i+2)%3])
+			w[i] = math.Abs(weight.Value())
 		}
 	}
 	for i := range c {
