@@ -1,21 +1,25 @@
 package ui
 
-import "image/color"
+import (
+	"image/color"
+
+	"plumbline/internal/render/palette"
+)
 
 // Color is not premultiplied. The zero Color means "none" or "the default".
 type Color = color.NRGBA
 
-// The palette is dark and quiet, so that colour means data.
+// The scene's colours, and the shades that only controls have.
 var (
-	Background = rgb(0x14161b)
-	Surface    = rgb(0x1c1f26) // panels
-	Border     = rgb(0x2c313c)
-	Ink        = rgb(0xdfe3ea) // text
-	Dim        = rgb(0x8b93a3)
-	Accent     = rgb(0x5aa9ff)
-	Hit        = rgb(0x3ddc97)
-	Rejected   = rgb(0xf2b84b)
-	Fault      = rgb(0xff5d73)
+	Background = palette.Background
+	Surface    = palette.Panel // panels
+	Border     = palette.Border
+	Ink        = palette.Text // text
+	Dim        = palette.Dim
+	Accent     = palette.Accent
+	Hit        = palette.Hit
+	Rejected   = palette.Rejected
+	Fault      = palette.Fault
 
 	raised    = rgb(0x242831)
 	hovered   = rgb(0x39404e)
