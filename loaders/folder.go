@@ -75,7 +75,7 @@ func (f *folder) read(name string) ([]byte, error) {
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name a .glb, .gltf or %s file", full, RulesSuffix)
 	case info.Size() > gltf.MaxFileBytes:
-		return nil, fmt.Errorf("%s passes the limit of %d bytes for one file; split the level", full, gltf.MaxFileBytes)
+		return nil, fmt.Errorf("%s passes the limit of %d bytes for one file; split the level", full, int64(gltf.MaxFileBytes))
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(io.LimitReader(file, gltf.MaxFileBytes))
