@@ -1,9 +1,124 @@
 package overlays
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"plumbline/internal/render"
+	"plumbline/internal/walk/walktest"
+	"plumbline/spatial"
+)
 
 func TestStagePicture(t *testing.T) {
 	s := houseStage(t, "entities", "probe")
 	advance(t, s, 30)
 	golden(t, "stage", s)
+}
+
+func TestStageShowsOnlyAViewsOverlays(t *testing.T) {
+	s := houseStage(t)
+	for _, v := range Views {
+		s.Show(v)
+		for _, o := range All {
+			if s.On(o.Name) != slices.Contains(v.Overlays, o.Name) {
+				t.Errorf("view %s: %s is on: %v", v.Name, o.Name, s.On(o.Name))
+			}
+		}
+		for _, name := range slices.Concat(v.Overlays, v.Extras) {
+			if err := s.Switch(name, false); err != nil || s.On(name) {
+				t.Errorf("view %s: %s cannot be switched off: %v", v.Name, name, err)
+			}
+		}
+	}
+	if err := s.Switch("cels", true); err == nil || !strings.Contains(err.Error(), "cells") || s.On("cels") {
+		t.Errorf("an unknown overlay gives %v", err)
+	}
+}
+
+func TestStageHidesWhatItIsToldTo(t *testing.T) {
+	deck, closet, crate := spatial.Vec3F{4, 3, -4}, spatial.Vec3F{14, 0, 0}, spatial.Vec3F{5.9, .5, 7.9}
+	for _, c := range []struct {
+		name          string
+		change        func(*Stage)
+		changed, kept spatial.Vec3F
+	}{
+		{"cut", func(s *Stage) { s.Cut, s.CutHeight = true, 2 }, deck, closet},
+		{"hidden", func(s *Stage) { s.Hidden[houseCloset] = true }, closet, deck},
+		{"isolated", func(s *Stage) { s.Isolated = 0 }, closet, deck},
+		{"colliders", func(s *Stage) { s.Colliders = true }, crate, closet},
+	} {
+		level := houseLevel()
+		level.Meshes[houseDeck].Material = level.Meshes[houseRug].Material // unlike the slab beneath it
+		s := stageOf(t, level, 0)
+		s.Cut = false
+		before := picture(t, s)
+		c.change(s)
+		after := picture(t, s)
+		if x, y := pixelOf(t, s, c.changed); before.At(x, y) == after.At(x, y) {
+			t.Errorf("%s: %v looks the same", c.name, c.changed)
+		}
+		if x, y := pixelOf(t, s, c.kept); before.At(x, y) != after.At(x, y) {
+			t.Errorf("%s: %v has changed", c.name, c.kept)
+		}
+	}
+}
+
+func TestStageShowsFollowsTheCutAndTheRoom(t *testing.T) {
+	s := houseStage(t)
+	s.Cut, s.CutHeight, s.Isolated = true, 2, 1
+	got := []bool{s.Shows(2, 1), s.Shows(2, -1), s.Shows(2, 0), s.Shows(3, 1)}
+	s.FromProbe = true
+	if got, want := append(got, s.Shows(3, 1)), []bool{true, true, false, false, true}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestStageRedoesOnlyWhatChanged(t *testing.T) {
+	s := houseStage(t)
+	for _, c := range []struct {
+		name   string
+		change func()
+		want   render.Activity
+	}{
+		{"the first picture", func() {}, render.Moving},
+		{"nothing", func() {}, render.Still},
+		{"a tick", func() { advance(t, s, 1) }, render.Still},
+		{"the view", func() { s.Show(Views[0]) }, render.Animating},
+		{"the camera", func() { s.Observer = s.Observer.Orbit(.1, 0) }, render.Moving},
+	} {
+		c.change()
+		if _, got := s.Render(testViewport, render.Quality{}); got != c.want {
+			t.Errorf("after %s: activity %v, want %v", c.name, got, c.want)
+		}
+	}
+}
+
+// What a stage keeps from earlier pictures must never show in a later one.
+func TestStageLeavesNothingOfAViewBehind(t *testing.T) {
+	s := houseStage(t)
+	advance(t, s, 5)
+	plain := picture(t, s)
+	for _, v := range Views {
+		s.Show(v)
+		if slices.Equal(picture(t, s).Pix, plain.Pix) {
+			t.Errorf("view %s draws nothing", v.Name)
+		}
+		s.Show(View{})
+		if !slices.Equal(picture(t, s).Pix, plain.Pix) {
+			t.Errorf("view %s leaves something behind", v.Name)
+		}
+	}
+}
+
+func TestStageDrawsAnEmptyLevel(t *testing.T) {
+	s := stageOf(t, walktest.Level(), 3)
+	for _, v := range Views {
+		s.Show(v)
+		if got := picture(t, s).Rect.Dx(); got != testViewport.Width {
+			t.Errorf("view %s is %d wide", v.Name, got)
+		}
+		s.Plumb(spatial.Vec3F{})
+		advance(t, s, 1)
+	}
 }
