@@ -19,6 +19,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"plumbline/internal/play"
 	"plumbline/internal/textfile"
 )
 
@@ -61,16 +62,17 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return 2
 }
 
-func run(c *console, args []string) error {
-	args, err := route(joinNegatives(args))
+func run(c *console, typed []string) error {
+	args, err := route(joinNegatives(typed))
 	if err != nil {
 		return err
 	}
-	helped := false
+	helped, named := false, slices.Contains(typed, args[0])
 	options := []kong.Option{
 		kong.Name("plumbline"),
 		kong.Description("A visual debugger for spatial indexes. With no command it opens the window." +
-			examples("plumbline", "plumbline level.glb", "plumbline info level.glb", "plumbline probe level.glb --at -3,2,1")),
+			examples("plumbline", "plumbline level.glb", "plumbline info level.glb", "plumbline probe level.glb --at -3,2,1",
+				"plumbline shot level.glb -o level.png")),
 		kong.Writers(c.stdout, c.stderr),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 		kong.Exit(func(int) { helped = true }),
@@ -86,6 +88,8 @@ func run(c *console, args []string) error {
 	}
 	if _, err := parser.Parse(args); helped {
 		return nil
+	} else if err != nil && !named {
+		return fmt.Errorf("%w (no command was given; see plumbline --help)", err)
 	} else if err != nil {
 		return fmt.Errorf("%w (see plumbline %s --help)", err, args[0])
 	}
@@ -112,20 +116,29 @@ func route(args []string) ([]string, error) {
 	case args[0] == "help":
 		return route(append(slices.Clone(args[1:]), "--help"))
 	}
-	if strings.HasPrefix(args[0], "--") { // flags may come before the command
-		if at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(names, arg) }); at > 0 {
-			return slices.Concat(args[at:at+1], args[:at], args[at+1:]), nil
-		}
+	isFlag := strings.HasPrefix(args[0], "-")
+	isWord := !isFlag && !isFile(args[0]) && args[0] != play.BuiltIn && !strings.ContainsAny(args[0], `./\`)
+	// Flags and files may come before the command.
+	at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(names, arg) })
+	if at > 0 && !isWord && (isFlag || !isFile(args[at])) {
+		return slices.Concat(args[at:at+1], args[:at], args[at+1:]), nil
 	}
-	_, missing := os.Stat(args[0])
-	isWord := missing != nil && args[0] != demoLevel && !strings.ContainsAny(args[0], `./\`) && !strings.HasPrefix(args[0], "-")
 	if !isWord && fallback != "" {
 		return append([]string{fallback}, args...), nil
+	}
+	if _, err := os.Stat(args[0]); err == nil && textfile.Nearest(args[0], names) == "" {
+		return nil, fmt.Errorf("%s is a folder; name a file", args[0])
 	}
 	if near := textfile.Nearest(args[0], names); near != "" {
 		return nil, fmt.Errorf("%q is neither a command nor a file; did you mean %q?", args[0], near)
 	}
 	return nil, fmt.Errorf("%q is neither a command nor a file; the commands are %s", args[0], strings.Join(names, ", "))
+}
+
+// isFile is false for a folder, so that one named like a mistyped command does not hide the mistake.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 var negative = regexp.MustCompile(`^-\.?\d`)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -22,7 +24,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TESTDATA", testdata)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "picture": wantPicture},
 	})
 }
 
@@ -40,6 +42,29 @@ func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if got != args[0] {
 		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
+
+// wantPicture is the script command "picture FILE WxH [PERCENT]". At least PERCENT of the PNG's pixels must differ from its first.
+func wantPicture(ts *testscript.TestScript, _ bool, args []string) {
+	picture, err := png.Decode(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	size, drawn := picture.Bounds().Size(), 0
+	if got := fmt.Sprintf("%dx%d", size.X, size.Y); got != args[1] {
+		ts.Fatalf("the picture is %s, want %s", got, args[1])
+	}
+	if len(args) < 3 {
+		return
+	}
+	for i := range size.X * size.Y {
+		if picture.At(i%size.X, i/size.X) != picture.At(0, 0) {
+			drawn++
+		}
+	}
+	want, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	if got := 100 * drawn / (size.X * size.Y); got < want {
+		ts.Fatalf("%d%% of the picture is drawn on, want %d%%", got, want)
 	}
 }
 

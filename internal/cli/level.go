@@ -5,13 +5,10 @@ import (
 	"io"
 	"slices"
 
-	"plumbline/assets"
+	"plumbline/internal/play"
 	"plumbline/loaders"
 	"plumbline/loaders/gltf"
 )
-
-// demoLevel stands for the built-in level wherever a level is named.
-const demoLevel = "demo"
 
 // levelFlags is embedded by commands that load a level.
 type levelFlags struct {
@@ -46,19 +43,16 @@ func (f *levelFlags) read(c *console, path string) (*loaders.Level, error) {
 	update, done := c.progress()
 	defer done()
 	options.Progress = update
-	switch path {
-	case "", demoLevel:
-		return loaders.LoadBytes(c.ctx, assets.LevelName, assets.Level, options)
-	case "-":
-		file, name, err := c.open(path)
-		if err != nil {
-			return nil, err
-		}
-		data, err := io.ReadAll(io.LimitReader(file, gltf.MaxFileBytes))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		return loaders.LoadBytes(c.ctx, name, data, options)
+	if path != "-" {
+		return play.Load(c.ctx, path, options)
 	}
-	return loaders.Load(c.ctx, path, options)
+	file, name, err := c.open(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, gltf.MaxFileBytes))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return loaders.LoadBytes(c.ctx, name, data, options)
 }

@@ -7,6 +7,9 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,6 +67,9 @@ func (cmd *shotCommand) Run(c *console) error {
 	if err := cmd.check(); err != nil {
 		return err
 	}
+	if err := cmd.checkOutput(); err != nil {
+		return err
+	}
 	player, err := cmd.player(c)
 	if err != nil {
 		return err
@@ -100,6 +106,15 @@ func (cmd *shotCommand) check() error {
 	return nil
 }
 
+// checkOutput finds a missing folder before the picture is drawn, which can take minutes.
+func (cmd *shotCommand) checkOutput() error {
+	folder := filepath.Dir(cmd.Output)
+	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s; create the folder %s first", cmd.Output, folder)
+	}
+	return nil
+}
+
 // player loads the level and returns what is to be played on it.
 func (cmd *shotCommand) player(c *console) (*play.Player, error) {
 	level, err := cmd.load(c, cmd.Level)
@@ -113,9 +128,6 @@ func (cmd *shotCommand) player(c *console) (*play.Player, error) {
 	if units := site.Units; units.Guessed {
 		c.warnf("%s looks far from metre scale: %s. It is walked at %g units a metre; to choose, put units_per_metre in %s.",
 			level.Name, units.Evidence, units.PerMetre, cmp.Or(level.RulesPath, "a rules file"))
-	}
-	if len(level.Triangles) == 0 {
-		c.warnf("%s has no triangles to draw", level.Name)
 	}
 	return play.Live(site, cmd.Entities, cmd.Seed)
 }

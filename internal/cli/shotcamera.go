@@ -41,7 +41,7 @@ func (cmd *shotCommand) aim(c *console, s *overlays.Stage) error {
 	}
 
 	aspect := cmd.Size.aspect()
-	s.Observer = render.Overview(subject.Box, aspect)
+	s.Observer = s.Overview(aspect)
 	switch cmd.Camera.kind {
 	case topCamera:
 		s.Observer = s.Observer.Top().Frame(subject.Box, aspect)
@@ -54,6 +54,8 @@ func (cmd *shotCommand) aim(c *console, s *overlays.Stage) error {
 	case framingCamera:
 		if cmd.At.given {
 			s.Observer = framePlumb(s, cmd.At.point, foot, aspect)
+		} else if cmd.Cut.on || s.Isolated != overlays.EveryRoom {
+			s.Observer = render.Overview(subject.Box, aspect).FramePoints(outline(s, subject.Box), aspect)
 		}
 	}
 	return nil
@@ -100,6 +102,25 @@ func recut(c *console, s *overlays.Stage, box spatial.AABB3F) spatial.AABB3F {
 		box.Max[1] = max(box.Min[1], min(box.Max[1], s.CutHeight))
 	}
 	return box
+}
+
+// outline returns corners of the triangles on show, each moved into a box. They frame closer than the box's own corners.
+func outline(s *overlays.Stage, box spatial.AABB3F) (corners []spatial.Vec3F) {
+	const enough = 2000 // triangles of one mesh
+	for _, m := range s.Level.Meshes {
+		if m.Role&loaders.Drawn == 0 || !s.Shows(m.Bounds.Min[1], m.Room) {
+			continue
+		}
+		for i := m.First; i < m.First+m.Count; i += 1 + m.Count/enough {
+			for _, p := range s.Level.Triangles[i] {
+				for axis := range p {
+					p[axis] = max(box.Min[axis], min(p[axis], box.Max[axis]))
+				}
+				corners = append(corners, p)
+			}
+		}
+	}
+	return corners
 }
 
 // plumbFoot returns where a plumb line lands; or, with a warning, the nearest floor.

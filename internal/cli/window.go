@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"plumbline/internal/play"
 	"plumbline/viewer"
 )
 
@@ -26,7 +27,7 @@ func (w *windowCommand) Run(c *console) error {
 		if path == "-" {
 			return errors.New("the window cannot reload standard input; save it to a file and open that")
 		}
-		if path != demoLevel {
+		if path != play.BuiltIn {
 			file, _, err := c.open(path)
 			if err != nil {
 				return err
