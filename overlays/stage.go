@@ -88,16 +88,23 @@ func (s *Stage) On(name string) bool {
 
 // Switch turns an overlay on or off.
 func (s *Stage) Switch(name string, on bool) error {
-	i := indexOf(name)
-	if i < 0 {
-		var names []string
-		for _, o := range All {
-			names = append(names, o.Name)
-		}
-		return fmt.Errorf("there is no overlay %q: choose from %s", name, strings.Join(names, ", "))
+	if err := CheckName(name); err != nil {
+		return err
 	}
-	s.on[i], s.shaded = on, s.shaded[:0]
+	s.on[indexOf(name)], s.shaded = on, s.shaded[:0]
 	return nil
+}
+
+// CheckName returns an error that lists the overlays, unless one of them has this name.
+func CheckName(name string) error {
+	if indexOf(name) >= 0 {
+		return nil
+	}
+	var names []string
+	for _, o := range All {
+		names = append(names, o.Name)
+	}
+	return fmt.Errorf("there is no overlay %q: choose from %s", name, strings.Join(names, ", "))
 }
 
 func indexOf(name string) int {

@@ -11,7 +11,7 @@ type Sphere[T Float, V Vec[T]] struct {
 	Radius T
 }
 
-// The eight shapes by dimension and precision: F is float32 and D is float64.
+// AABB2F and the rest name the shapes by dimension and precision: F is float32 and D is float64.
 type (
 	AABB2F   = Box[float32, Vec2F]
 	AABB2D   = Box[float64, Vec2D]

@@ -11,7 +11,7 @@ type Vec2[T Float] [2]T
 // Vec3 is a point or a direction: X, Y, Z.
 type Vec3[T Float] [3]T
 
-// The vectors by dimension and precision: F is float32 and D is float64.
+// Vec2F and the rest name the vectors by dimension and precision: F is float32 and D is float64.
 type (
 	Vec2F = Vec2[float32]
 	Vec2D = Vec2[float64]

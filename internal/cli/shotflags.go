@@ -52,15 +52,11 @@ func (f *overlayFlag) Decode(ctx *kong.DecodeContext) error {
 	if token.IsEOL() || token.String() == "-o" || strings.HasPrefix(token.String(), "--") {
 		return errors.New("it needs the name of an overlay")
 	}
-	var names []string
-	for _, o := range overlays.All {
-		names = append(names, o.Name)
-	}
 	for word := range strings.SplitSeq(strings.ToLower(token.String()), ",") {
 		word = strings.TrimPrefix(strings.TrimSpace(word), "+")
 		name := strings.TrimPrefix(strings.TrimPrefix(word, "no-"), "-")
-		if !slices.Contains(names, name) {
-			return fmt.Errorf("there is no overlay %q: choose from %s", name, strings.Join(names, ", "))
+		if err := overlays.CheckName(name); err != nil {
+			return err
 		}
 		f.switches = append(f.switches, overlaySwitch{name, name == word})
 	}
