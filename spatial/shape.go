@@ -11,15 +11,22 @@ type Sphere[T Float, V Vec[T]] struct {
 	Radius T
 }
 
-// AABB2F and the rest name the shapes by dimension and precision: F is float32 and D is float64.
 type (
-	AABB2F   = Box[float32, Vec2F]
-	AABB2D   = Box[float64, Vec2D]
-	AABB3F   = Box[float32, Vec3F]
-	AABB3D   = Box[float64, Vec3D]
+	// AABB2F is a 2D box of float32.
+	AABB2F = Box[float32, Vec2F]
+	// AABB2D is a 2D box of float64.
+	AABB2D = Box[float64, Vec2D]
+	// AABB3F is a 3D box of float32.
+	AABB3F = Box[float32, Vec3F]
+	// AABB3D is a 3D box of float64.
+	AABB3D = Box[float64, Vec3D]
+	// Sphere2F is a 2D circle of float32.
 	Sphere2F = Sphere[float32, Vec2F]
+	// Sphere2D is a 2D circle of float64.
 	Sphere2D = Sphere[float64, Vec2D]
+	// Sphere3F is a 3D sphere of float32.
 	Sphere3F = Sphere[float32, Vec3F]
+	// Sphere3D is a 3D sphere of float64.
 	Sphere3D = Sphere[float64, Vec3D]
 )
 

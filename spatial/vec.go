@@ -11,11 +11,14 @@ type Vec2[T Float] [2]T
 // Vec3 is a point or a direction: X, Y, Z.
 type Vec3[T Float] [3]T
 
-// Vec2F and the rest name the vectors by dimension and precision: F is float32 and D is float64.
 type (
+	// Vec2F is a 2D vector of float32.
 	Vec2F = Vec2[float32]
+	// Vec2D is a 2D vector of float64.
 	Vec2D = Vec2[float64]
+	// Vec3F is a 3D vector of float32.
 	Vec3F = Vec3[float32]
+	// Vec3D is a 3D vector of float64.
 	Vec3D = Vec3[float64]
 )
 
