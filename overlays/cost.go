@@ -3,27 +3,33 @@ package overlays
 import (
 	"fmt"
 	"image/color"
-	"math"
 
 	"plumbline/internal/cost"
 	"plumbline/internal/figure"
 	"plumbline/internal/render"
 	"plumbline/internal/render/palette"
-	"plumbline/loaders"
 	"plumbline/spatial"
+	"plumbline/spatial/column"
 )
 
 // Cost colours each floor by the triangle tests of a floor query from just above it.
 type Cost struct {
-	// Fit stretches the colours over this index's own range. Otherwise they run from one test to a scan of the whole
-	// level, whatever the layout.
-	Fit bool
+	// The colours run from one test to the worst of this index, or to Reach if that is more: the worst of an index
+	// that it is compared with. With Fit they run over this index's own range.
+	Reach int32
+	Fit   bool
 
-	sample  *cost.Sample
-	solid   int32 // triangles in the level
-	tests   cost.Tests
+	survey  CostSurvey
 	heat    heatmap
 	version Version[costInputs]
+}
+
+// CostSurvey is what one column index costs on its level. Nothing in it changes afterwards.
+type CostSurvey struct {
+	Meter  *cost.Meter
+	Sample *cost.Sample
+	Tests  cost.Tests
+	Spots  []cost.Spot
 }
 
 type costInputs struct {
@@ -32,39 +38,39 @@ type costInputs struct {
 	pass  int
 }
 
-// costLift is how far above a floor its query starts, in metres.
-const costLift = .05
+const (
+	costLift  = .05 // how far above a floor its query starts, in metres
+	costSpots = 5
+)
 
-// costRamp is magma without its black end, and changing fastest at the start, where the tuned layout lives.
+// costRamp is magma without its black end, in which shapes would be lost.
 var costRamp = func() *palette.Ramp {
 	var r palette.Ramp
 	for i := range r {
-		r[i] = palette.Magma.At(float32(.2 + .77*math.Pow(float64(i)/255, .8)))
+		r[i] = palette.Magma.At(.26 + .7*float32(i)/255)
 	}
 	return &r
 }()
 
-// Measures returns the meter of the world's column index as it is now, and the level's sample.
-func (o *Cost) Measures(s *Stage) (*cost.Meter, *cost.Sample) {
-	if o.sample == nil {
+// Survey measures the world's column index as it is now, unless it has done so already.
+func (o *Cost) Survey(s *Stage) CostSurvey {
+	v := &o.survey
+	if v.Sample == nil {
 		o.heat.lift = costLift * s.Metre()
-		o.sample = cost.NewSample(s.Level, o.heat.lift)
-		for _, m := range s.Level.Meshes {
-			if m.Role&loaders.Solid != 0 {
-				o.solid += m.Count
-			}
-		}
+		v.Sample = cost.NewSample(s.Level, o.heat.lift)
 	}
-	if g := s.World.Ground; o.heat.meter == nil || o.heat.meter.Ground.Columns != g.Columns {
-		o.heat.use(cost.NewMeter(g))
-		o.tests = o.heat.meter.Summarise(o.sample)
+	if g := s.World.Ground; v.Meter == nil || v.Meter.Ground.Columns != g.Columns {
+		v.Meter = cost.NewMeter(g)
+		v.Tests = v.Meter.Summarise(v.Sample)
+		v.Spots = v.Meter.HotSpots(v.Sample, costSpots, max(3*s.Metre(), s.View.Box.Size().Len()/16))
+		o.heat.use(v.Meter)
 	}
-	return o.heat.meter, o.sample
+	return *v
 }
 
 // TestsAt returns the count that the overlay stands for at a point on a surface.
 func (o *Cost) TestsAt(s *Stage, p spatial.Vec3F) int32 {
-	o.Measures(s)
+	o.Survey(s)
 	return o.heat.above(p)
 }
 
@@ -75,17 +81,17 @@ func (o *Cost) Color(tests int32) color.NRGBA {
 }
 
 func (o *Cost) scale() render.Scale {
-	scale := render.Scale{Ramp: costRamp, Min: 1, Max: float64(max(o.solid, 2)), Log: true, Whole: true, Unit: "tests per query"}
-	if o.Fit && o.tests.Worst > o.tests.Least {
-		scale.Min = float64(max(o.tests.Least, 1))
-		scale.Max = max(float64(o.tests.Worst), scale.Min+1)
+	tests := o.survey.Tests
+	least, most := int32(1), max(tests.Worst, o.Reach, 2)
+	if o.Fit && tests.Worst > max(tests.Least, 1) {
+		least, most = max(tests.Least, 1), tests.Worst
 	}
-	return scale
+	return render.Scale{Ramp: costRamp, Min: float64(least), Max: float64(most), Log: true, Whole: true, Unit: "tests per query"}
 }
 
 // Draw implements Painter.
 func (o *Cost) Draw(s *Stage, c *Canvas) {
-	meter, _ := o.Measures(s)
+	survey := o.Survey(s)
 	c.Unfinished = o.heat.refine(c.View) || c.Unfinished
 	scale := o.scale()
 	o.heat.colourBy(scale)
@@ -93,17 +99,38 @@ func (o *Cost) Draw(s *Stage, c *Canvas) {
 		if span.Mesh == s.mesh {
 			o.heat.paint(span)
 		}
-	}}, o.version.Of(costInputs{meter, scale, o.heat.pass}))
+	}}, o.version.Of(costInputs{survey.Meter, scale, o.heat.pass}))
 
-	lines := []string{"No solid floor to ask about."}
-	if len(o.sample.Even) > 0 {
-		lines = []string{
-			fmt.Sprintf("mean %s, p99 %s, worst %s", o.tests.MeanText(), figure.Count(o.tests.P99), figure.Count(o.tests.Worst)),
-			"One scale for every layout.",
-		}
-		if o.Fit && o.tests.Worst > o.tests.Least {
-			lines[1] = "Scale fitted to this layout alone."
+	legend := render.Legend{Title: "Floor cost, " + s.World.Settings.Column.Layout, Lines: []string{"No solid floor to ask about."}}
+	if tests := survey.Tests; len(survey.Spots) > 0 {
+		legend.Scale = scale
+		legend.Swatches = []render.Swatch{{Color: palette.Dim, Label: "too steep for a floor"}}
+		legend.Lines[0] = fmt.Sprintf("mean %s, p99 %s, worst %s", tests.MeanText(), figure.Count(tests.P99), figure.Count(tests.Worst))
+		if tests.Least == tests.Worst {
+			legend.Lines[0] = figure.Plural(tests.Worst, "test") + " on every floor"
 		}
 	}
-	c.Legend(render.Legend{Title: "Floor cost, " + s.World.Settings.Column.Layout, Scale: scale, Lines: lines})
+	// A scan has no worst place: it costs the same all over a room.
+	if survey.Meter.Ground.Columns.Options().Layout != column.Scan && o.drawSpots(s, c) {
+		legend.Swatches = append(legend.Swatches, render.Swatch{Color: palette.Text, Shape: render.Ring, Label: "most expensive places"})
+	}
+	c.Legend(legend)
+}
+
+// drawSpots rings and numbers the hot spots that are not cut away, and reports whether there are any.
+func (o *Cost) drawSpots(s *Stage, c *Canvas) (drawn bool) {
+	for rank, spot := range o.survey.Spots {
+		if !s.Shows(spot.From[1], s.Level.MeshOf(spot.Triangle).Room) {
+			continue
+		}
+		target, size := Target{Kind: HotSpot, ID: int32(rank)}, float32(13)
+		if s.Hovered == target {
+			size = 21
+		}
+		style := render.Style{Color: palette.Text, XRay: true, ID: target.mark()}
+		c.Marker(spot.From, render.Ring, size, style)
+		c.Label(spot.From, fmt.Sprint(rank+1), style)
+		drawn = true
+	}
+	return drawn
 }

@@ -27,7 +27,7 @@ var Views = []View{
 	},
 	{
 		Name: "cost", Title: "Cost", Key: '2', Question: "where are floor queries expensive?",
-		Hint:     "Click a hot spot to see what it tests.",
+		Hint:     "Click a floor to see what a query tests there.",
 		Overlays: []string{"cost", "candidates", "entities"}, Extras: []string{"spanning"},
 	},
 	{

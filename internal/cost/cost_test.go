@@ -121,12 +121,12 @@ func TestHotSpotsFindAndBlameASmallDenseMesh(t *testing.T) {
 	if len(spots) != 4 {
 		t.Fatalf("%d spots, want 4", len(spots))
 	}
-	if first := spots[0]; first.Tests != m.Summarise(s).Worst || first.Blame[0].Node != mosaic || first.Spanning != 2 {
+	if first := m.Blame(spots[0]); first.Tests != m.Summarise(s).Worst || first.Blame[0].Node != mosaic || first.Spanning != 2 {
 		t.Errorf("the first spot is %+v; want the worst, on the mosaic, with the slab spanning", first)
 	}
 	for i, spot := range spots {
 		var blamed int32
-		for _, share := range spot.Blame {
+		for _, share := range m.Blame(spot).Blame {
 			blamed += share.Tests
 		}
 		if blamed != spot.Tests {

@@ -11,8 +11,8 @@ import (
 	"plumbline/spatial"
 )
 
-// MinUp is the least upward part of the unit normal of a face that counts as a floor. Steeper ones are walls.
-const MinUp = 0.25
+// MinUp is the least upward part of the unit normal of a face that counts as a floor. Over 60° it is a wall.
+const MinUp = 0.5
 
 const (
 	evenPlaces   = 1 << 14

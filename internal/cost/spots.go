@@ -11,8 +11,8 @@ import (
 type Spot struct {
 	Place
 	Tests    int32
-	Spanning int32   // those of the tests that came from spanning lists
-	Blame    []Share // the largest first; they add up to Tests
+	Spanning int32   // those of the tests that came from spanning lists; set by Meter.Blame
+	Blame    []Share // the largest first; they add up to Tests; set by Meter.Blame
 }
 
 // Share is the tests that went to the triangles of one node.
@@ -27,18 +27,19 @@ func (m *Meter) HotSpots(s *Sample, n int, apart float32) []Spot {
 			all = append(all, Spot{Place: places[i], Tests: tests})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Spot) int { return cmp.Compare(b.Tests, a.Tests) })
 	scan := m.Ground.Columns.Options().Layout == column.Scan
-	for i := 0; i < len(all) && len(spots) < n; i++ {
-		repeats := func(o Spot) bool { return scan && o.Tests == all[i].Tests || o.From.Sub(all[i].From).Len() < apart }
-		if !slices.ContainsFunc(spots, repeats) {
-			spots = append(spots, m.blame(all[i]))
-		}
+	for len(all) > 0 && len(spots) < n {
+		worst := slices.MaxFunc(all, func(a, b Spot) int { return cmp.Compare(a.Tests, b.Tests) })
+		spots = append(spots, worst)
+		all = slices.DeleteFunc(all, func(o Spot) bool {
+			return scan && o.Tests == worst.Tests || o.From.Sub(worst.From).Len() <= apart
+		})
 	}
 	return spots
 }
 
-func (m *Meter) blame(spot Spot) Spot {
+// Blame returns a spot with the account of where its tests went. It takes as long as explaining the query.
+func (m *Meter) Blame(spot Spot) Spot {
 	level := m.Ground.Level
 	byNode := make([]int32, len(level.Nodes))
 	for _, c := range m.Ground.Columns.Explain(column.RoomQuery, spot.From).Candidates {

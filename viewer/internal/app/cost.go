@@ -12,8 +12,6 @@ import (
 	"plumbline/viewer/internal/ui"
 )
 
-const hotSpotCount = 6
-
 // costPanel tunes the column index, and says what it costs and where.
 type costPanel struct {
 	*App
@@ -27,7 +25,7 @@ type costPanel struct {
 
 // columnChoice is a column index, and the settings that it was built with.
 type columnChoice struct {
-	meter    *cost.Meter
+	overlays.CostSurvey
 	settings loaders.ColumnSettings
 }
 
@@ -56,7 +54,17 @@ func costFeature(a *App) feature {
 				a.ui.Section("Most expensive places", true, p.drawSpots)
 			}
 		},
+		click: func(thing, _ overlays.Target) bool {
+			spot, ok := p.spotOf(thing)
+			if ok {
+				p.visit(spot)
+			}
+			return ok
+		},
 		describe: func(t overlays.Target) string {
+			if spot, ok := p.spotOf(t); ok {
+				return figure.Plural(spot.Tests, "test") + "  click to go there"
+			}
 			if t.Kind != overlays.Surface || !a.stage.On("cost") {
 				return ""
 			}
@@ -68,35 +76,46 @@ func costFeature(a *App) feature {
 func (p *costPanel) offered() bool           { return p.stage.On("cost") || p.stage.On("cells") }
 func (p *costPanel) painter() *overlays.Cost { return overlays.PainterOf[*overlays.Cost](p.stage) }
 
+func (p *costPanel) spotOf(t overlays.Target) (cost.Spot, bool) {
+	if t.Kind != overlays.HotSpot || int(t.ID) >= len(p.now.Spots) {
+		return cost.Spot{}, false
+	}
+	return p.now.Spots[t.ID], true
+}
+
 // keepUp measures again whenever the world has a new column index.
 func (p *costPanel) keepUp() {
 	if !p.offered() {
 		return
 	}
 	s := p.stage
-	if meter, sample := p.painter().Measures(s); meter != p.now.meter {
+	if survey := p.painter().Survey(s); survey.Meter != p.now.Meter {
 		if !p.anchored {
-			p.before, p.anchored = p.now, p.now.meter != nil
+			p.before, p.anchored = p.now, p.now.Meter != nil
 		}
-		p.now = columnChoice{meter, s.World.Settings.Column}
-		p.measure(sample)
+		p.now = columnChoice{survey, s.World.Settings.Column}
+		p.painter().Reach = p.before.Tests.Worst
+		p.measure()
+		p.redraw()
 	}
 	p.anchored = p.anchored && (p.dragging || p.tuner.job.busy())
 	p.dragging = false
 }
 
-func (p *costPanel) measure(sample *cost.Sample) {
+func (p *costPanel) measure() {
 	var report costReport
 	var meters []*cost.Meter
 	for _, choice := range []columnChoice{p.before, p.now} {
-		if choice.meter != nil {
-			report.choices, meters = append(report.choices, choice), append(meters, choice.meter)
+		if choice.Meter != nil {
+			report.choices, meters = append(report.choices, choice), append(meters, choice.Meter)
 		}
 	}
-	apart := max(3*p.stage.Metre(), p.stage.View.Box.Size().Len()/25)
+	now := p.now
 	background(p.App, &p.measuring, func(ctx context.Context) (_ costReport, err error) {
-		if report.figures, err = cost.Compare(ctx, sample, meters...); err == nil {
-			report.spots = meters[len(meters)-1].HotSpots(sample, hotSpotCount, apart)
+		if report.figures, err = cost.Compare(ctx, now.Sample, meters...); err == nil {
+			for _, spot := range now.Spots {
+				report.spots = append(report.spots, now.Meter.Blame(spot))
+			}
 		}
 		return report, err
 	}, func(r costReport, _ error) { p.report = r }) // the only error is that the work was stopped
@@ -105,12 +124,16 @@ func (p *costPanel) measure(sample *cost.Sample) {
 func (p *costPanel) drawSpots() {
 	c, painter := p.ui, p.painter()
 	c.Checkbox("Fit the colours to this layout", &painter.Fit, ui.Color{})
-	c.Tip("Stretch the colours from the cheapest place to the dearest. Off, every layout has the same scale.")
+	c.Tip("Stretch the colours from the cheapest place to the dearest. Off, they start at one test, and before and after a change share a scale.")
 	switch {
 	case p.report.figures == nil:
 		p.note("Measuring…")
 	case len(p.report.spots) == 0:
 		p.note("This level has no solid floor.")
+	case p.now.settings.Layout == "scan":
+		p.note("A scan tests every triangle of each room that it reaches.")
+	case p.now.settings.Layout == "flat" && p.report.spots[0].Spanning > p.report.spots[0].Tests/2:
+		p.note("The spanning list makes most of the tests here. Try a larger Max span or Min cell.")
 	}
 	for i, spot := range p.report.spots {
 		p.drawSpot(i, spot)
@@ -123,13 +146,15 @@ func (p *costPanel) drawSpot(rank int, spot cost.Spot) {
 	c, s := p.ui, p.stage
 	blamed := spot.Blame[:min(len(spot.Blame), 2)]
 	r := c.Canvas(fmt.Sprint("hot spot ", rank), float32(line*(1+len(blamed))+6), nil)
-	box := r.Rect
-	if r.Hovered || s.Selected == p.spotTarget(spot) {
+	box, marker := r.Rect, overlays.Target{Kind: overlays.HotSpot, ID: int32(rank)}
+	if r.Hovered || s.Hovered == marker || s.Selected == p.spotTarget(spot) {
 		c.Fill(box, 4, ui.Fade(ui.Border, .7))
 	}
 	c.Fill(ui.Rect{X: box.X, Y: box.Y + 3, W: 4, H: box.H - 6}, 2, p.painter().Color(spot.Tests))
 	box.CutLeft(6)
 	box = box.Inset(6, 3)
+	number := box.CutLeft(16)
+	c.Text(number.CutTop(line), fmt.Sprint(rank+1), ui.Style{Font: ui.Mono, Color: ui.Dim})
 
 	head, tests := box.CutTop(line), figure.Plural(spot.Tests, "test")
 	c.Text(head.CutLeft(ui.TextWidth(tests, ui.Style{Font: ui.Bold})+ui.Pad), tests, ui.Style{Font: ui.Bold})
@@ -143,13 +168,13 @@ func (p *costPanel) drawSpot(rank int, spot cost.Spot) {
 		if r.Hovered && row.Contains(r.Pointer) {
 			p.hover = overlays.Target{Kind: overlays.Node, ID: share.Node}
 		}
-		c.Text(row.CutRight(64), figure.Count(share.Tests), ui.Style{Font: ui.Mono, Size: 12, Color: ui.Dim, Align: ui.AlignRight})
+		c.Text(row.CutRight(56), figure.Count(share.Tests), ui.Style{Font: ui.Mono, Size: 12, Color: ui.Dim, Align: ui.AlignRight})
 		c.Text(row, s.Level.Nodes[share.Node].Label(), ui.Style{Size: 12, Color: ui.Dim})
 	}
 	if r.Hovered {
 		c.SetCursor(ui.CursorHand)
 		if p.hover.Kind == overlays.Nothing {
-			p.hover = overlays.Target{Kind: overlays.Triangle, ID: spot.Triangle}
+			p.hover = marker
 		}
 		c.TipAt(head, fmt.Sprintf("At %s, a query tests triangles of %s; %s come from the spanning list. Click to go there.",
 			figure.Point(spot.From), figure.Plural(len(spot.Blame), "node"), figure.Count(spot.Spanning)))

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"plumbline/internal/cost"
@@ -36,15 +37,17 @@ func (p *costPanel) drawConstants(s *loaders.ColumnSettings) {
 	counts := func(low, high float64) ui.Range {
 		return ui.Range{Min: low, Max: high, Steps: ui.PowerOfTwo, Format: func(v float64) string { return figure.Short(int(v)) }}
 	}
-	c.Row([]float32{0, 0}, func() {
+	c.Row([]float32{0, 4, 0}, func() {
 		held(c.Slider("Min cell", &s.MinCell, ui.Range{Min: min(metre, 1) / 20, Max: 50 * metre, Steps: ui.Log}),
 			"The smallest side of a cell, in the file's units (column.min_cell).")
+		c.Next(0, 0)
 		held(c.IntSlider("Max cells", &s.MaxCells, counts(16, 1<<20)),
 			"The side doubles while a room has more cells than this (column.max_cells).")
 	})
-	c.Row([]float32{0, 0}, func() {
+	c.Row([]float32{0, 4, 0}, func() {
 		held(c.IntSlider("Max span", &s.MaxSpan, counts(1, 1<<13)),
 			"A triangle over more cells than this goes on the spanning list, which every query tests (column.max_span).")
+		c.Next(0, 0)
 		held(c.IntSlider("Min tris", &s.MinTriangles, counts(1, 1<<18)),
 			"A room with fewer triangles than this gets no grid (column.min_triangles).")
 	})
@@ -90,12 +93,11 @@ func countText(v float64) string {
 func (p *costPanel) drawFigures() {
 	const line, valueWidth, ratioWidth = 17, 56, 46
 	c, report := p.ui, p.report
-	table := c.Next(0, line*float32(len(costRows)+1))
-	label, value := ui.Style{Size: 12, Color: ui.Dim}, ui.Style{Font: ui.Mono, Size: 11.5, Align: ui.AlignRight}
+	label, value := ui.Style{Size: 12, Color: ui.Dim}, ui.Style{Font: ui.Mono, Size: 11, Align: ui.AlignRight}
 	compared := len(report.figures) == 2
+	table := c.Next(0, line*float32(len(costRows)+max(len(report.figures), 1)))
 
 	head, heading := table.CutTop(line), ui.Style{Size: 12, Color: ui.Dim, Align: ui.AlignRight}
-	c.Fill(ui.Rect{X: head.X, Y: head.Bottom() - 1, W: head.W, H: 1}, 0, ui.Border)
 	switch busy := (ui.Style{Size: 12, Color: ui.Rejected}); {
 	case p.tuner.job.busy():
 		c.Text(head, "Rebuilding…", busy)
@@ -104,18 +106,18 @@ func (p *costPanel) drawFigures() {
 		c.Text(head, "Measuring…", busy)
 		value.Color = ui.Dim
 	case compared:
-		before, after := report.choices[0].settings, report.choices[1].settings
-		c.TipAt(head, "Before: "+choiceText(before)+". After: "+choiceText(after)+".")
-		c.Text(head.CutRight(ratioWidth), "ratio", heading)
-		c.Text(head.CutRight(valueWidth), "after", heading)
-		c.Text(head.CutRight(valueWidth), "before", heading)
-		if before.Layout != after.Layout {
-			c.Text(head, "was "+before.Layout, ui.Style{Size: 12})
-		}
+		c.Text(head, changeText(report.choices[0].settings, report.choices[1].settings), ui.Style{Size: 12})
 	default:
-		c.Text(head.CutRight(valueWidth), "now", heading)
-		c.Text(head, "per floor query", label)
+		c.Text(head, "What a floor query costs", label)
 	}
+	if compared {
+		head = table.CutTop(line)
+		r := head
+		c.Text(r.CutRight(ratioWidth), "ratio", heading)
+		c.Text(r.CutRight(valueWidth), "after", heading)
+		c.Text(r.CutRight(valueWidth), "before", heading)
+	}
+	c.Fill(ui.Rect{X: head.X, Y: head.Bottom() - 1, W: head.W, H: 1}, 0, ui.Border)
 
 	for _, row := range costRows {
 		r := table.CutTop(line)
@@ -133,12 +135,25 @@ func (p *costPanel) drawFigures() {
 	}
 }
 
-func choiceText(s loaders.ColumnSettings) string {
-	if s.Layout != "flat" {
-		return s.Layout
+// changeText says what differs between two settings.
+func changeText(before, after loaders.ColumnSettings) string {
+	if before.Layout != after.Layout {
+		return before.Layout + " → " + after.Layout
 	}
-	return fmt.Sprintf("flat with min cell %s, max cells %s, max span %s, min triangles %s",
-		figure.Number(s.MinCell), figure.Count(s.MaxCells), figure.Count(s.MaxSpan), figure.Count(s.MinTriangles))
+	var changes []string
+	note := func(name, was, now string) {
+		if was != now {
+			changes = append(changes, name+" "+was+" → "+now)
+		}
+	}
+	note("min cell", figure.Number(before.MinCell), figure.Number(after.MinCell))
+	note("max cells", figure.Count(before.MaxCells), figure.Count(after.MaxCells))
+	note("max span", figure.Count(before.MaxSpan), figure.Count(after.MaxSpan))
+	note("min tris", figure.Count(before.MinTriangles), figure.Count(after.MinTriangles))
+	if changes == nil {
+		return "the same settings"
+	}
+	return strings.Join(changes, ", ")
 }
 
 // ratioText says how a figure changed: multiplied, in red, or divided, in green.
