@@ -43,11 +43,11 @@ const (
 	costSpots = 5
 )
 
-// costRamp is magma without its black end, in which shapes would be lost.
+// costRamp is magma without its black and white ends, in which shapes and marks would be lost.
 var costRamp = func() *palette.Ramp {
 	var r palette.Ramp
 	for i := range r {
-		r[i] = palette.Magma.At(.26 + .7*float32(i)/255)
+		r[i] = palette.Magma.At(.26 + .66*float32(i)/255)
 	}
 	return &r
 }()

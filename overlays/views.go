@@ -27,8 +27,8 @@ var Views = []View{
 	},
 	{
 		Name: "cost", Title: "Cost", Key: '2', Question: "where are floor queries expensive?",
-		Hint:     "Click a floor to see what a query tests there.",
-		Overlays: []string{"cost", "candidates", "entities"}, Extras: []string{"spanning"},
+		Hint:     "Click a floor or a ring to see what is tested.",
+		Overlays: []string{"cost", "entities"}, Extras: []string{"candidates", "spanning"},
 	},
 	{
 		Name: "rtree", Title: "R-tree", Key: '4', Question: "which nodes does a query open?",

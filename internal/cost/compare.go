@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	rounds     = 15
-	roundTests = 200_000 // about a millisecond
-	queryTests = 15      // what a query costs besides its tests, in tests
+	rounds     = 24
+	roundTests = 30_000 // under a millisecond, so that most rounds are not interrupted
+	queryTests = 15     // what a query costs besides its tests, in tests
 )
 
 // Figures are what one index costs.
@@ -22,7 +22,7 @@ type Figures struct {
 }
 
 // Compare measures indexes of one level on the same sample. They take turns in short rounds, so that a busy
-// machine slows them alike, and each time is the median of its rounds.
+// machine slows them alike, and each time is the lower quartile of its rounds.
 func Compare(ctx context.Context, s *Sample, meters ...*Meter) ([]Figures, error) {
 	figures, times := make([]Figures, len(meters)), make([][rounds]float64, len(meters))
 	for i, m := range meters {
@@ -38,7 +38,7 @@ func Compare(ctx context.Context, s *Sample, meters ...*Meter) ([]Figures, error
 	}
 	for i := range figures {
 		slices.Sort(times[i][:])
-		figures[i].Time = time.Duration(times[i][rounds/2])
+		figures[i].Time = time.Duration(times[i][rounds/4])
 	}
 	return figures, nil
 }

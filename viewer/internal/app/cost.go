@@ -6,6 +6,7 @@ import (
 
 	"plumbline/internal/cost"
 	"plumbline/internal/figure"
+	"plumbline/internal/workload"
 	"plumbline/loaders"
 	"plumbline/overlays"
 	"plumbline/spatial"
@@ -20,6 +21,7 @@ type costPanel struct {
 	before, now columnChoice // before has no meter until something has changed
 	dragging    bool         // one of flat's sliders
 	anchored    bool         // before stays put, because one change is still going on
+	explaining  bool         // the candidates are on only for as long as the user's plumb line hangs
 	report      costReport
 }
 
@@ -43,7 +45,10 @@ func costFeature(a *App) feature {
 			p.measuring.stop()
 			p.before, p.now, p.anchored, p.report = columnChoice{}, columnChoice{}, false, costReport{}
 		},
-		update: p.keepUp,
+		update: func() {
+			p.endExplaining()
+			p.keepUp()
+		},
 		controls: func() {
 			if p.offered() {
 				a.ui.Section("Column index", true, p.drawTuning)
@@ -58,6 +63,8 @@ func costFeature(a *App) feature {
 			spot, ok := p.spotOf(thing)
 			if ok {
 				p.visit(spot)
+			} else if thing.Kind == overlays.Surface && a.stage.On("cost") {
+				p.explain() // and the plumb panel takes the click
 			}
 			return ok
 		},
@@ -81,6 +88,23 @@ func (p *costPanel) spotOf(t overlays.Target) (cost.Spot, bool) {
 		return cost.Spot{}, false
 	}
 	return p.now.Spots[t.ID], true
+}
+
+// explain shows the candidates of the plumb line that is being dropped. Until then they would only hide the heatmap.
+func (p *costPanel) explain() {
+	if !p.stage.On("candidates") {
+		p.switchOverlay("candidates", true)
+		p.explaining = true
+	}
+}
+
+func (p *costPanel) endExplaining() {
+	if p.explaining && p.stage.Followed().Asker != workload.User {
+		p.switchOverlay("candidates", false)
+		p.explaining = false
+		p.redraw()
+	}
+	p.explaining = p.explaining && p.stage.On("candidates") && overlays.Views[p.view].Name == "cost"
 }
 
 // keepUp measures again whenever the world has a new column index.
@@ -159,8 +183,8 @@ func (p *costPanel) drawSpot(rank int, spot cost.Spot) {
 	head, tests := box.CutTop(line), figure.Plural(spot.Tests, "test")
 	c.Text(head.CutLeft(ui.TextWidth(tests, ui.Style{Font: ui.Bold})+ui.Pad), tests, ui.Style{Font: ui.Bold})
 	where := figure.Point(spot.From)
-	if len(s.Level.Rooms) > 1 {
-		where = s.RoomName(s.Level.MeshOf(spot.Triangle).Room)
+	if room := s.Level.MeshOf(spot.Triangle).Room; len(s.Level.Rooms) > 1 && s.Level.Rooms[room].Name != "" {
+		where = s.RoomName(room)
 	}
 	c.Text(head, where, ui.Style{Size: 12, Color: ui.Accent, Align: ui.AlignRight})
 	for _, share := range blamed {
@@ -202,5 +226,6 @@ func (p *costPanel) visit(spot cost.Spot) {
 	s.FromProbe = false
 	p.choose(p.spotTarget(spot))
 	s.Plumb(spot.From)
+	p.explain()
 	p.frame(spatial.NoBounds().Extend(spot.From).Grow(2 * headroom))
 }

@@ -20,7 +20,6 @@ func (p *costPanel) drawTuning() {
 		if p.ui.Segmented("layout", &chosen, columnLayouts...) {
 			s.Column.Layout = columnLayouts[chosen]
 		}
-		p.ui.Tip("Scan has no index. Flat is the grid that engines ship, with constants to set. Tuned is the fastest. All give the same answers.")
 		if s.Column.Layout == "flat" {
 			p.drawConstants(&s.Column)
 		}
@@ -98,6 +97,8 @@ func (p *costPanel) drawFigures() {
 	table := c.Next(0, line*float32(len(costRows)+max(len(report.figures), 1)))
 
 	head, heading := table.CutTop(line), ui.Style{Size: 12, Color: ui.Dim, Align: ui.AlignRight}
+	// On the layout buttons, this tip would cover the figures that a click there has just changed.
+	c.TipAt(head, "Scan has no index. Flat is the grid that engines ship, with constants to set. Tuned is the fastest. All give the same answers.")
 	switch busy := (ui.Style{Size: 12, Color: ui.Rejected}); {
 	case p.tuner.job.busy():
 		c.Text(head, "Rebuilding…", busy)
