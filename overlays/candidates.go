@@ -160,7 +160,7 @@ func markCandidate(s *Stage, c *Canvas, p *PlumbLine, candidate column.Candidate
 	if !candidate.Covers {
 		c.Loop(triangle[:], render.Style{Color: palette.Alpha(look.color, .7), XRay: true})
 		middle := triangle.Center()
-		if triangle.Normal().Len() > 200*square(c.View.PixelSize(middle.D())) {
+		if triangle.Normal().Len() > 500*square(c.View.PixelSize(middle.D())) {
 			c.Marker(middle, look.shape, 7, marker)
 		}
 		return
@@ -188,7 +188,11 @@ func markLine(s *Stage, c *Canvas, p *PlumbLine, quiet bool) {
 		line.Color, line.Dash = palette.Fault, 4
 	}
 	for _, cell := range p.Cells {
-		c.Loop(drape(cell.Rect(), level, floor), render.Style{Color: palette.Text, Width: 1.5, XRay: true})
+		rim := render.Style{Color: palette.Text, Width: 1.5, XRay: true}
+		if p.Hit.Found && cell.Room() != p.Hit.Room {
+			rim.Color, rim.Width, rim.Dash = palette.Dim, 1, 3
+		}
+		c.Loop(drape(cell.Rect(), level, floor), rim)
 	}
 	if p.Query == column.StackQuery && p.Hit.Found {
 		foot[1] = p.Rows[p.Counts[column.Winner]-1].Y

@@ -10,7 +10,12 @@ import (
 )
 
 const (
-	cellOpacity = 140 // of 255; the rest is the level's own light
+	cellStepBits  = 12
+	cellSteps     = 1 << cellStepBits // positions across one cell
+	borderLevels  = 16
+	borderOpacity = .45
+
+	cellOpacity = .55 // the rest is the level's own light
 	wallLean    = .12 // a face whose normal rises less than this is left bare
 	leastTexel  = 2.5 // points across the smallest patch of one colour
 )
@@ -102,11 +107,23 @@ func (l *chartLevel) halved() chartLevel {
 	return h
 }
 
-func cellColor(shade, opacity uint8) color.NRGBA {
-	c := palette.Viridis[shade]
-	if c.A = opacity; shade == 0 {
-		c.A = 0
+// cellColors holds each shade with each darkness of border already laid over it, so that a sample is blended once.
+var cellColors = func() (table [256][borderLevels]color.NRGBA) {
+	for shade := range table {
+		for darkness := range borderLevels {
+			fill, line := palette.Viridis[shade], float32(darkness)/(borderLevels-1)*borderOpacity
+			under := cellOpacity * (1 - line) * float32(min(shade, 1))
+			mix := func(a, b uint8) uint8 { return uint8((float32(a)*under + float32(b)*line) / (under + line + 1e-6)) }
+			table[shade][darkness] = color.NRGBA{R: mix(fill.R, cellBorder.R), G: mix(fill.G, cellBorder.G), B: mix(fill.B, cellBorder.B), A: uint8(255 * (under + line))}
+		}
 	}
+	return table
+}()
+
+// cellColor takes an opacity of 256ths.
+func cellColor(shade uint8, darkness, opacity int) color.NRGBA {
+	c := cellColors[shade][darkness&(borderLevels-1)]
+	c.A = uint8(int(c.A) * opacity >> 8)
 	return c
 }
 
@@ -115,13 +132,13 @@ func (c *cellChart) paint(span *render.Span) {
 	if rise < wallLean {
 		return
 	}
-	opacity := uint8(cellOpacity)
+	opacity := 256
 	if rise < 3*wallLean {
-		opacity = uint8(cellOpacity * (rise - wallLean) / (2 * wallLean))
+		opacity = int(256 * (rise - wallLean) / (2 * wallLean))
 	}
 	if c.levels == nil {
 		whole := c.grid.CellAt(0, 0)
-		span.Fill(cellColor(c.shades[whole.Count()], opacity))
+		span.Fill(cellColor(c.shades[whole.Count()], 0, opacity))
 		span.Border(whole.Rect(), 1.5, cellBorder)
 		return
 	}
@@ -139,19 +156,39 @@ func (c *cellChart) paint(span *render.Span) {
 		return
 	}
 	level, open := &c.levels[k], c.divided != nil && c.side > 3*leastTexel*point
-	for i := 0; i < len(span.Pos); {
-		p := &span.Pos[i]
-		at := level.texel(p[0]-c.origin[0], p[2]-c.origin[1])
+	var alongX, alongZ borderFade
+	if k == 0 {
+		alongX, alongZ = newBorderFade(c.side/(footprint[0]+1e-20)), newBorderFade(c.side/(footprint[2]+1e-20))
+	}
+	positions, origin, perUnit := span.Pos, c.origin, level.perUnit*cellSteps
+	for i := 0; i < len(positions); {
+		u := max(0, min(level.nx*cellSteps-1, int((positions[i][0]-origin[0])*perUnit)))
+		v := max(0, min(level.nz*cellSteps-1, int((positions[i][2]-origin[1])*perUnit)))
+		at := v>>cellStepBits*level.nx + u>>cellStepBits
 		if open && c.divided[at] {
 			i = c.paintCell(span, i, footprint, level.shades[at], opacity, false)
 			continue
 		}
-		span.Blend(i, cellColor(level.shades[at], opacity))
+		span.Blend(i, cellColor(level.shades[at], max(alongX.at(u), alongZ.at(v)), opacity))
 		i++
 	}
-	if k == 0 {
-		span.Grid(c.origin, c.side, 1, cellBorder)
-	}
+}
+
+// borderFade is how dark a border is by the distance from it, in whole numbers so that a sample needs no branch.
+type borderFade struct{ peak, slope int }
+
+// newBorderFade suits a cell that is this many points across. Borders vanish as their cell gets too small to see.
+func newBorderFade(across float32) borderFade {
+	peak := borderStrength(across) * (borderLevels - .5) * (1 << 16)
+	return borderFade{int(peak), int(peak * min(across/cellSteps, 1))}
+}
+
+func borderStrength(across float32) float32 { return max(0, min(1, (across-3)/6)) }
+
+// at returns the darkness at a position, counted in cellSteps.
+func (f borderFade) at(position int) int {
+	inside := min(position&(cellSteps-1), ^position&(cellSteps-1))
+	return max(0, f.peak-inside*f.slope) >> 16
 }
 
 // beyond reports whether a point is well outside the regular cells, where edge cells stretch and have no borders.
@@ -163,7 +200,7 @@ func (c *cellChart) beyond(p *spatial.Vec3F) bool {
 
 // paintCell paints the real cell under sample i, with its border, and returns the first sample past it. A cell too
 // small to see takes the shade of the top-level cell round it, unless it is painted alone.
-func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F, around, opacity uint8, alone bool) int {
+func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F, around uint8, opacity int, alone bool) int {
 	cell := c.grid.CellAt(span.Pos[i][0], span.Pos[i][2])
 	r, kx, kz := cell.Rect(), 1/(footprint[0]+1e-20), 1/(footprint[2]+1e-20)
 	across := min((r.Max[0]-r.Min[0])*kx, (r.Max[1]-r.Min[1])*kz) // points
@@ -171,19 +208,18 @@ func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F,
 	if seen := across/leastTexel - .5; seen < 1 && !alone {
 		shade = uint8(float32(around) + max(seen, 0)*(float32(shade)-float32(around)) + .5)
 	}
-	fill, border := cellColor(shade, opacity), cellBorder
-	strength := .7 * float32(border.A) * max(0, min(1, (across-3)/6))
+	strength := borderStrength(across) * (borderLevels - .5)
 	for from := i; i < len(span.Pos); i++ {
 		p := &span.Pos[i]
 		inside := min((p[0]-r.Min[0])*kx, (r.Max[0]-p[0])*kx, (p[2]-r.Min[1])*kz, (r.Max[1]-p[2])*kz)
 		if inside < 0 && i > from {
 			break
 		}
-		span.Blend(i, fill)
+		darkness := 0
 		if inside < 1 {
-			border.A = uint8(strength * (1 - max(inside, 0)))
-			span.Blend(i, border)
+			darkness = int(strength * (1 - max(inside, 0)))
 		}
+		span.Blend(i, cellColor(shade, darkness, opacity))
 	}
 	return i
 }

@@ -78,6 +78,9 @@ func (o *Cells) summary(stats column.Stats) []string {
 		}
 		lines = append(lines, fmt.Sprintf("%s, %s wide", figure.Plural(stats.Cells, "cell"), size))
 	}
+	if most > 0 && o.index.Options().Layout == column.Flat {
+		lines = append(lines, "A cell with no colour lists nothing.")
+	}
 	if small > 0 {
 		lines = append(lines, figure.Plural(small, "room")+" too small for a grid")
 	}

@@ -73,7 +73,8 @@ func TestPlumbLineListsEveryFate(t *testing.T) {
 			if layout == column.Scan && p.ScanTests != int(p.Cost.Tests) {
 				t.Errorf("%v: a scan is said to make %d tests, and made %d", op, p.ScanTests, p.Cost.Tests)
 			}
-			if !slices.IsSortedFunc(p.Rows, func(a, b column.Candidate) int { return cmp.Compare(a.Distance, b.Distance) }) {
+			outside := slices.DeleteFunc(slices.Clone(p.Rows), func(c column.Candidate) bool { return c.Fate != column.Outside })
+			if !slices.IsSortedFunc(outside, func(a, b column.Candidate) int { return cmp.Compare(a.Distance, b.Distance) }) {
 				t.Errorf("%v %v: the rows are not nearest first: %+v", layout, op, p.Rows)
 			}
 			legend := p.swatches(false, false)

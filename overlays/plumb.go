@@ -19,8 +19,8 @@ type PlumbLine struct {
 	*column.Explanation
 	Light spatial.Color // the answer of a light query
 
-	// Rows are the candidates: the winners, then the others in the column from the top down, then the rest: nearest
-	// first for a line dropped by hand, or else in their cell's order, which holds still while the point moves in it.
+	// Rows are the candidates: the winners, then the others in the column from the top down, then the rest: by fate
+	// and nearest first for a line dropped by hand, or else in their cell's order, which holds still as the point moves.
 	Rows      []column.Candidate
 	Counts    [column.NotInCell]int // by fate
 	Cells     []column.Cell         // those opened, the answer's first
@@ -72,7 +72,7 @@ func (p *PlumbLine) sortRows(byDistance bool) {
 	}
 	if byDistance {
 		slices.SortFunc(p.Rows[inColumn:], func(a, b column.Candidate) int {
-			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Triangle, b.Triangle))
+			return cmp.Or(cmp.Compare(a.Fate, b.Fate), cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Triangle, b.Triangle))
 		})
 	}
 }
@@ -153,8 +153,11 @@ func (s *Stage) DropPoint(x, y int) spatial.Vec3F {
 	if normal[1] < wallLean {
 		return s.stepClear(p, normal.F(), s.Metre()/10)
 	}
-	if short := rounded(p, s.canvas.View.PixelSize(p.D())); covers(triangle, short) {
-		p = short
+	pixel := s.canvas.View.PixelSize(p.D())
+	for _, tolerance := range []float64{pixel, pixel / 10, pixel / 100} {
+		if short := rounded(p, tolerance); covers(triangle, short) {
+			return s.Above(surface.ID, short)
+		}
 	}
 	return s.Above(surface.ID, p)
 }

@@ -1,6 +1,7 @@
 package column
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -80,22 +81,28 @@ type Explanation struct {
 	Candidates []Candidate // of the visited rooms, in the order in which the query met them
 
 	index  *Index
-	places map[int32]int // in Candidates, by triangle
+	places []int32 // in Candidates, by ascending triangle
 }
+
+// triangleSet has a bit for each triangle. A scan lists them all, which would make a map the dearest part of Explain.
+type triangleSet []uint64
+
+func (s triangleSet) add(t int32)      { s[t/64] |= 1 << (t % 64) }
+func (s triangleSet) has(t int32) bool { return s[t/64]>>(t%64)&1 != 0 }
 
 // Explain runs the real query, with a stack's buffer large enough, and reports what it did. It allocates.
 func (ix *Index) Explain(kind Query, p spatial.Vec3F) *Explanation {
 	var s search
 	var trace spatial.Trace
 	for size := 64; ; size *= 8 {
-		s = search{stack: make([]Hit, 0, size), tested: map[int32]bool{}}
+		s = search{stack: make([]Hit, 0, size), tested: make(triangleSet, len(ix.geo.Triangles)/64+1)}
 		trace.Reset()
 		s.start(kind, p[0], p[1], p[2], &trace)
 		if s.everyRoom(ix); !s.full {
 			break
 		}
 	}
-	e := &Explanation{Query: kind, Point: p, Hit: s.best, Cost: s.finish(), index: ix, places: map[int32]int{}}
+	e := &Explanation{Query: kind, Point: p, Hit: s.best, Cost: s.finish(), index: ix}
 	for i := range ix.grids {
 		g := &ix.grids[i]
 		e.Rooms = append(e.Rooms, RoomVisit{g.room, whyCulled(g.bounds, p), g.bounds, g.CellAt(p[0], p[2])})
@@ -103,6 +110,8 @@ func (ix *Index) Explain(kind Query, p spatial.Vec3F) *Explanation {
 	for _, step := range trace.Steps {
 		visit := &e.Rooms[step.Part]
 		visit.Fate = RoomVisited
+		listed := visit.Cell.Count() + len(ix.grids[visit.Room].Spanning())
+		e.Candidates, e.places = slices.Grow(e.Candidates, listed), slices.Grow(e.places, listed)
 		for i := range visit.Cell.Count() {
 			e.add(visit.Cell.Triangle(i), visit, false, s.tested)
 		}
@@ -110,7 +119,12 @@ func (ix *Index) Explain(kind Query, p spatial.Vec3F) *Explanation {
 			e.add(t, visit, true, s.tested)
 		}
 	}
+	slices.SortFunc(e.places, func(a, b int32) int { return e.compare(a, e.Candidates[b].Triangle) })
 	return e
+}
+
+func (e *Explanation) compare(place, triangle int32) int {
+	return cmp.Compare(e.Candidates[place].Triangle, triangle)
 }
 
 func whyCulled(b spatial.AABB3F, p spatial.Vec3F) RoomFate {
@@ -125,9 +139,9 @@ func whyCulled(b spatial.AABB3F, p spatial.Vec3F) RoomFate {
 	return RoomBelow
 }
 
-func (e *Explanation) add(triangle int32, visit *RoomVisit, spanning bool, tested map[int32]bool) {
+func (e *Explanation) add(triangle int32, visit *RoomVisit, spanning bool, tested triangleSet) {
 	c := e.measure(triangle, visit.Room)
-	c.Tested, c.Spanning = tested[triangle], spanning
+	c.Tested, c.Spanning = tested.has(triangle), spanning
 	seen := e.index.roles[triangle]&e.Query.sees() != 0
 	switch {
 	case !seen && e.Query == LightQuery:
@@ -147,7 +161,7 @@ func (e *Explanation) add(triangle int32, visit *RoomVisit, spanning bool, teste
 	default:
 		c.Fate = Lower
 	}
-	e.places[triangle] = len(e.Candidates)
+	e.places = append(e.places, int32(len(e.Candidates)))
 	e.Candidates = append(e.Candidates, c)
 }
 
@@ -177,8 +191,8 @@ func rimDistance(t *spatial.Triangle, p spatial.Vec3F) float32 {
 
 // Of returns the fate of any triangle, candidate or not.
 func (e *Explanation) Of(triangle int32) Candidate {
-	if i, ok := e.places[triangle]; ok {
-		return e.Candidates[i]
+	if i, ok := slices.BinarySearchFunc(e.places, triangle, e.compare); ok {
+		return e.Candidates[e.places[i]]
 	}
 	geo := &e.index.geo
 	if uint(triangle) >= uint(len(geo.Triangles)) {

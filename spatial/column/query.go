@@ -107,7 +107,7 @@ type search struct {
 	cost    spatial.Cost
 	stack   []Hit // in any order until full, and then a heap with the lowest face at its root
 	trace   *spatial.Trace
-	tested  map[int32]bool // for Explain
+	tested  triangleSet // for Explain
 }
 
 func (s *search) start(kind Query, x, y, z float32, trace *spatial.Trace) {
@@ -193,7 +193,7 @@ func (s *search) flatRoom(ix *Index, g *Grid) {
 func (s *search) test(ix *Index, room, triangle int32) {
 	s.cost.Tests++
 	if s.tested != nil {
-		s.tested[triangle] = true
+		s.tested.add(triangle)
 	}
 	y, ok := Height(&ix.geo.Triangles[triangle], s.x, s.z)
 	if !ok || y > s.y || y < s.floor {

@@ -100,6 +100,19 @@ func TestAMissLeadsToTheNearestFloor(t *testing.T) {
 	}
 }
 
+func TestShiftClickExplainsATriangleThatWasNoCandidate(t *testing.T) {
+	w := start(t, yard(t))
+	s := w.app.stage
+	s.Show(overlays.View{Overlays: []string{"candidates"}})
+	w.typePoint("10.5 1 9.2")
+	w.In.Mods = ui.Shift
+	w.ClickAt(w.over(spatial.Vec3F{4.5, 0, 5.2}), ui.LeftButton)
+	w.want("not in this cell")
+	if at := s.PlumbLine().Point; at != (spatial.Vec3F{10.5, 1, 9.2}) {
+		t.Errorf("the line moved to %v", at)
+	}
+}
+
 func TestTheSpanningListIsListed(t *testing.T) {
 	w := startSized(t, 1024, 1200, yard(t))
 	settings := w.app.tuner.wanted
