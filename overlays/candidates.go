@@ -153,7 +153,9 @@ func markCandidate(s *Stage, c *Canvas, p *PlumbLine, candidate column.Candidate
 	triangle, look := &s.Level.Triangles[candidate.Triangle], candidateLooks[candidate.Fate]
 	won := candidate.Fate == column.Winner
 	if quiet && !won {
-		c.Loop(triangle[:], render.Style{Color: palette.Alpha(palette.Rejected, .45)})
+		if s.Shows(triangle.Bounds().Max[1], candidate.Room) {
+			c.Loop(triangle[:], render.Style{Color: palette.Alpha(palette.Rejected, .45)})
+		}
 		return
 	}
 	marker := render.Style{Color: look.color, XRay: true, ID: Target{Kind: Triangle, ID: candidate.Triangle}.mark()}
