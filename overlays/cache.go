@@ -3,6 +3,7 @@ package overlays
 import (
 	"fmt"
 	"image/color"
+	"slices"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/render"
@@ -18,7 +19,6 @@ import (
 type Cache struct {
 	fade    int // seconds; zero for the default
 	log     cacheLog
-	work    CacheWork
 	heat    tileMap
 	heated  uint64
 	version Version[tileKey]
@@ -27,14 +27,15 @@ type Cache struct {
 // tileKey is all that the heatmap depends on.
 type tileKey struct {
 	table       *cache.Table
-	ticks, fade int
+	from, ticks int // it shows the ticks after from
+	fade        int
 	side        float32
 }
 
 const (
 	defaultCacheFade = 30  // seconds: long enough for a few dozen walkers to leave trails
 	latticeSpacing   = .5  // metres between the columns that walkers ask for
-	leastTileShare   = 130 // a tile is at least the picture's height over this, so that a large level still reads
+	leastTileShare   = 110 // a tile is at least the picture's height over this, so that a large level still reads
 )
 
 var cacheLooks = [CacheOutcomes]struct {
@@ -61,26 +62,36 @@ func (k *Cache) Fade() int {
 func (k *Cache) SetFade(seconds int) { k.fade = min(max(seconds, 1), MaxCacheFade) }
 
 func (k *Cache) observe(w *world.World) {
-	k.log.attach(w)
+	k.log.attach(w.CacheTable(), w.Ticks-1)
 	gap := float32(storeyGap * w.UnitsPerMetre)
 	for i := range w.Frame.Events {
 		if e := &w.Frame.Events[i]; e.Op == workload.LookAhead && e.A.Finite() {
-			p := place{e.A[0], e.A[2], e.N}
-			k.log.add(p, e.ID, visit{storeyOf(w.Answers.HeightsOf(i), e.A[1], gap), int32(w.Ticks), cacheOutcomeOf(w.Costs[i].Paths)}, gap)
-			k.work.add(laneAsk{p, uint8(world.LaneOf(e.ID))})
+			k.log.add(visit{
+				place: place{e.A[0], e.A[2], e.N}, y: storeyOf(w.Answers.HeightsOf(i), e.A[1], gap),
+				tick: int32(w.Ticks), outcome: cacheOutcomeOf(w.Costs[i].Paths), lane: uint8(world.LaneOf(e.ID)),
+			}, e.ID)
 		}
 	}
 }
 
-// Recent counts the look-aheads that are still on the heatmap, to the nearest second.
-func (k *Cache) Recent(s *Stage) CacheCounts {
-	k.log.attach(s.World)
-	return k.log.since(s.World.Ticks - k.Fade()*workload.TicksPerSecond)
+// from returns the last tick that has left the heatmap. A large crowd fills the log, and fades sooner.
+func (k *Cache) from(s *Stage) int {
+	k.log.attach(s.World.CacheTable(), s.World.Ticks)
+	return max(k.log.from, s.World.Ticks-k.Fade()*workload.TicksPerSecond)
+}
+
+// Recent counts the look-aheads that are on the heatmap, and says how many ticks they span.
+func (k *Cache) Recent(s *Stage) (counts CacheCounts, ticks int) {
+	from := k.from(s)
+	for _, v := range k.log.after(from) {
+		counts[v.outcome]++
+	}
+	return counts, s.World.Ticks - from
 }
 
 // History returns what has happened to a CacheColumn target, or false if nothing is remembered.
 func (k *Cache) History(s *Stage, t Target) (ColumnHistory, bool) {
-	k.log.attach(s.World)
+	k.log.attach(s.World.CacheTable(), s.World.Ticks)
 	if h := k.log.find(place{t.Point[0], t.Point[2], t.ID}); h != nil {
 		return *h, true
 	}
@@ -88,7 +99,7 @@ func (k *Cache) History(s *Stage, t Target) (ColumnHistory, bool) {
 }
 
 // Work returns a copy of the latest look-aheads, whichever settings served them.
-func (k *Cache) Work() *CacheWork { return k.work.clone() }
+func (k *Cache) Work() *CacheWork { return &CacheWork{slices.Clone(k.log.visits)} }
 
 // LookAheadAt returns the query that asks for a CacheColumn target.
 func LookAheadAt(t Target) workload.Event {
@@ -97,8 +108,7 @@ func LookAheadAt(t Target) workload.Event {
 
 // Draw implements Painter.
 func (k *Cache) Draw(s *Stage, c *Canvas) {
-	k.log.attach(s.World)
-	key := tileKey{k.log.table, s.World.Ticks, k.Fade(), tileSide(s)}
+	key := tileKey{s.World.CacheTable(), k.from(s), s.World.Ticks, k.Fade(), tileSide(s)}
 	version := k.version.Of(key)
 	if version != k.heated {
 		k.heated = version
@@ -131,61 +141,54 @@ func tileSide(s *Stage) float32 {
 
 // gather rebuilds the heatmap from the log.
 func (k *Cache) gather(key tileKey, metre float32) {
-	perTick := 1 / float32(key.fade*workload.TicksPerSecond)
-	freshness := func(tick int32) float32 { return 1 - float32(key.ticks-int(tick))*perTick }
-	k.heat.reset(key.side, latticeSpacing*metre/2, storeyGap*metre, len(k.log.columns))
-	for i := range k.log.columns {
-		h := &k.log.columns[i]
-		for _, v := range h.visits {
-			if weight := freshness(v.tick); v.tick > 0 && weight > 0 {
-				k.heat.add(h.place, v, weight)
-			}
-		}
+	visits, span := k.log.after(key.from), key.fade*workload.TicksPerSecond
+	if len(visits) >= logVisits*3/4 {
+		span = key.ticks - key.from
+	}
+	freshness := func(tick int32) float32 { return 1 - float32(key.ticks-int(tick))/float32(span) }
+	k.heat.reset(key.side, latticeSpacing*metre/2, storeyGap*metre, len(visits))
+	for _, v := range visits {
+		k.heat.add(v, freshness(v.tick))
 	}
 	k.heat.finish(freshness)
 }
 
 // drawCachedColumn draws a column through the heights that are its value.
 func drawCachedColumn(s *Stage, c *Canvas, t Target, col color.NRGBA) {
-	const mostLabels = 4
 	style := render.Style{Color: col, Width: 1.5, XRay: true}
 	top, bottom := t.Point, t.Point
-	for i, y := range s.World.Ask(LookAheadAt(t), nil).Heights {
-		at := spatial.Vec3F{t.Point[0], y, t.Point[2]}
+	heights := s.World.Ask(LookAheadAt(t), nil).Heights
+	for _, y := range heights {
 		top[1], bottom[1] = max(top[1], y), min(bottom[1], y)
-		if c.Marker(at, render.Diamond, 7, style); i < mostLabels {
-			c.Label(at, "y "+figure.Number(y), style)
-		}
+		c.Marker(spatial.Vec3F{t.Point[0], y, t.Point[2]}, render.Diamond, 7, style)
 	}
 	top[1] += s.Metre()
 	c.Line(top, bottom, style)
 	c.Marker(t.Point, render.Ring, 15, style)
+	c.Label(top, figure.Plural(len(heights), "height"), style)
 }
 
 func (k *Cache) legend(s *Stage, side float32) render.Legend {
-	counts := k.Recent(s)
-	l := render.Legend{Title: fmt.Sprintf("Cache: %s in the last %d s", figure.Plural(counts.Total(), "look-ahead"), k.Fade())}
+	counts, ticks := k.Recent(s)
+	seconds := (ticks + workload.TicksPerSecond - 1) / workload.TicksPerSecond
+	l := render.Legend{Title: fmt.Sprintf("Cache: %s in %d s", figure.Plural(counts.Total(), "look-ahead"), seconds)}
 	for o, look := range cacheLooks {
 		l.Swatches = append(l.Swatches, render.Swatch{
 			Color: look.color, Shape: look.shape, Label: CacheOutcome(o).String(), Value: figure.Percent(counts[o], counts.Total()),
 		})
 	}
-	switch across := int(side/(latticeSpacing*s.Metre()) + .5); {
-	case counts.Total() == 0:
-		l.Lines = []string{"Entities look ahead as they walk."}
-	case across > 1:
-		l.Lines = []string{fmt.Sprintf("A tile is the commonest of %d×%d columns.", across, across), "Older ones are fainter."}
-	default:
-		l.Lines = []string{"A tile is a column's latest outcome.", "Older ones are fainter."}
+	l.Lines = []string{"Tiles show their commonest outcome,", fmt.Sprintf("are %s m wide, and fade with age.", figure.Number(side/s.Metre()))}
+	if counts.Total() == 0 {
+		l.Title, l.Lines = "Cache: no look-aheads yet", []string{"Entities look ahead as they walk."}
 	}
 	return l
 }
 
 // pick returns the newest column of the tile at a point.
-func (k *Cache) pick(_ *Stage, at render.Pick) (Target, bool) {
+func (k *Cache) pick(s *Stage, at render.Pick) (Target, bool) {
 	t := k.heat.at(at.Position.F())
-	if t == nil {
+	if t == nil || at.Mesh == s.mesh && !takesTiles(float32(s.Level.Triangles[at.Triangle].Normal().Unit()[1])) {
 		return Target{}, false
 	}
-	return Target{Kind: CacheColumn, ID: t.place.room, Point: spatial.Vec3F{t.place.x, t.newest.y, t.place.z}}, true
+	return Target{Kind: CacheColumn, ID: t.newest.room, Point: spatial.Vec3F{t.newest.x, t.newest.y, t.newest.z}}, true
 }

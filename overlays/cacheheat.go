@@ -24,7 +24,6 @@ type heatTile struct {
 	low, high float32
 	weights   [CacheOutcomes]float32
 	newest    visit
-	place     place // of the newest
 
 	outcome     CacheOutcome // the weightiest
 	sign, field color.NRGBA
@@ -70,9 +69,9 @@ func (m *tileMap) at(p spatial.Vec3F) *heatTile {
 	return m.find(x, z, p[1], m.reach())
 }
 
-func (m *tileMap) add(p place, v visit, weight float32) {
-	x, _ := m.cell(p.x)
-	z, _ := m.cell(p.z)
+func (m *tileMap) add(v visit, weight float32) {
+	x, _ := m.cell(v.x)
+	z, _ := m.cell(v.z)
 	t := m.find(x, z, v.y, m.gap)
 	if t == nil {
 		head := m.head(x, z)
@@ -81,7 +80,7 @@ func (m *tileMap) add(p place, v visit, weight float32) {
 	}
 	t.low, t.high = min(t.low, v.y), max(t.high, v.y)
 	if t.weights[v.outcome] += weight; v.tick > t.newest.tick {
-		t.newest, t.place = v, p
+		t.newest = v
 	}
 }
 
@@ -96,13 +95,16 @@ func (m *tileMap) finish(freshness func(tick int32) float32) {
 		}
 		strength := freshness(t.newest.tick)
 		strength *= 2 - strength // stays bright for a while
-		t.sign, t.field = palette.Alpha(t.outcome.Color(), .95*strength), palette.Alpha(t.outcome.Color(), .4*strength)
+		t.sign, t.field = palette.Alpha(t.outcome.Color(), .95*strength), palette.Alpha(t.outcome.Color(), .5*strength)
 	}
 }
 
+// takesTiles reports whether a surface is level enough for tiles, by the height of its unit normal.
+func takesTiles(up float32) bool { return max(up, -up) >= .5 }
+
 // paint colours the floors. Each outcome has a sign of its own in its tile: a square, a disc, or a frame.
 func (m *tileMap) paint(span *render.Span) {
-	if max(span.Normal[1], -span.Normal[1]) < .5 {
+	if !takesTiles(span.Normal[1]) {
 		return
 	}
 	var t *heatTile

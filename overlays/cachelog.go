@@ -3,8 +3,8 @@ package overlays
 import (
 	"math"
 	"slices"
+	"sort"
 
-	"plumbline/internal/workload"
 	"plumbline/internal/world"
 	"plumbline/loaders"
 	"plumbline/spatial"
@@ -45,17 +45,13 @@ func (c CacheCounts) Total() int64 { return c[PrivateHit] + c[SharedHit] + c[Cac
 // ColumnHistory is what has happened to one key.
 type ColumnHistory struct {
 	Counts     CacheCounts
+	Latest     CacheOutcome
+	LatestAt   int32 // the tick of its latest look-ahead
 	ComputedAt int32 // the tick of its latest miss; zero if that has been forgotten
 	ComputedBy int32 // the asker of that miss
 	ReusedBy   uint8 // a bit for each lane that has hit it since
 
-	place  place
-	visits [3]visit // the latest on each storey, newest first
-}
-
-// Latest returns the outcome and the tick of the latest look-ahead.
-func (h *ColumnHistory) Latest() (CacheOutcome, int) {
-	return h.visits[0].outcome, int(h.visits[0].tick)
+	place place
 }
 
 // place is the part of a key that varies within a level.
@@ -64,18 +60,20 @@ type place struct {
 	room int32
 }
 
-// visit is a look-ahead on the storey at height y. Ticks count from one, so zero is none.
+// visit is one look-ahead, on the storey at height y. Ticks count from one.
 type visit struct {
+	place
 	y       float32
 	tick    int32
 	outcome CacheOutcome
+	lane    uint8
 }
 
 // The log's memory is bounded by these, whatever the crowd and the level.
 const (
 	logSetBits = 14
-	logWays    = 4 // so 65,536 columns; a full set forgets the one that was asked longest ago
-	logAsks    = 1 << 16
+	logWays    = 4       // so 65,536 columns; a full set forgets the one that was asked longest ago
+	logVisits  = 1 << 16 // at least so many are kept, and at most a quarter more
 
 	// MaxCacheFade is the most seconds that the heatmap can look back.
 	MaxCacheFade = 120
@@ -84,22 +82,27 @@ const (
 // storeyGap is the height, in metres, from which two floors are different storeys.
 const storeyGap = 1.2
 
-// cacheLog remembers the look-aheads that one table has served.
+// cacheLog remembers the latest look-aheads, and the history of the columns that one table has served.
 type cacheLog struct {
+	visits []visit // oldest first, whichever table served them
+
 	table   *cache.Table
+	from    int // the last tick before that table, or before the oldest of its visits that are all kept
 	columns []ColumnHistory
 	sets    [][logWays]int32 // one more than an index into columns
-	seconds [MaxCacheFade + 1]struct {
-		second int
-		counts CacheCounts
+}
+
+// attach starts afresh if the world has been given another table since the end of a tick.
+func (l *cacheLog) attach(table *cache.Table, tick int) {
+	if l.table != table {
+		l.table, l.from, l.columns, l.sets = table, tick, l.columns[:0], make([][logWays]int32, 1<<logSetBits)
+		l.visits = l.visits[:len(l.visits)-len(l.after(tick))] // a world that starts again has no future
 	}
 }
 
-// attach starts afresh if the world has been given another table.
-func (l *cacheLog) attach(w *world.World) {
-	if l.table != w.CacheTable() {
-		*l = cacheLog{table: w.CacheTable(), columns: l.columns[:0], sets: make([][logWays]int32, 1<<logSetBits)}
-	}
+// after returns the visits of the ticks after one.
+func (l *cacheLog) after(tick int) []visit {
+	return l.visits[sort.Search(len(l.visits), func(i int) bool { return int(l.visits[i].tick) > tick }):]
 }
 
 func (l *cacheLog) setOf(p place) *[logWays]int32 {
@@ -132,7 +135,7 @@ func (l *cacheLog) admit(p place) *ColumnHistory {
 			set[way], oldest = int32(len(l.columns)), &l.columns[len(l.columns)-1]
 			break
 		}
-		if h := &l.columns[i-1]; oldest == nil || h.visits[0].tick < oldest.visits[0].tick {
+		if h := &l.columns[i-1]; oldest == nil || h.LatestAt < oldest.LatestAt {
 			oldest = h
 		}
 	}
@@ -140,42 +143,22 @@ func (l *cacheLog) admit(p place) *ColumnHistory {
 	return oldest
 }
 
-// add notes a look-ahead. Visits less than gap apart in height are on one storey.
-func (l *cacheLog) add(p place, asker int32, v visit, gap float32) {
-	h := l.find(p)
+func (l *cacheLog) add(v visit, asker int32) {
+	h := l.find(v.place)
 	if h == nil {
-		h = l.admit(p)
+		h = l.admit(v.place)
 	}
+	h.Latest, h.LatestAt = v.outcome, v.tick
 	if h.Counts[v.outcome]++; v.outcome == CacheMiss {
 		h.ComputedAt, h.ComputedBy, h.ReusedBy = v.tick, asker, 0
 	} else {
-		h.ReusedBy |= 1 << world.LaneOf(asker)
+		h.ReusedBy |= 1 << v.lane
 	}
-	old := 0
-	for old < len(h.visits)-1 && max(h.visits[old].y-v.y, v.y-h.visits[old].y) >= gap {
-		old++
+	if extra := len(l.visits) - logVisits; extra >= logVisits/4 {
+		l.from = max(l.from, int(l.visits[extra-1].tick))
+		l.visits = slices.Delete(l.visits, 0, extra)
 	}
-	copy(h.visits[1:old+1], h.visits[:old])
-	h.visits[0] = v
-
-	second := int(v.tick) / workload.TicksPerSecond
-	bucket := &l.seconds[second%len(l.seconds)]
-	if bucket.second != second {
-		bucket.second, bucket.counts = second, CacheCounts{}
-	}
-	bucket.counts[v.outcome]++
-}
-
-// since counts the look-aheads from the start of the second that holds a tick.
-func (l *cacheLog) since(tick int) (sum CacheCounts) {
-	for _, bucket := range l.seconds {
-		if bucket.second >= tick/workload.TicksPerSecond {
-			for o, n := range bucket.counts {
-				sum[o] += n
-			}
-		}
-	}
-	return sum
+	l.visits = append(l.visits, v)
 }
 
 // storeyOf returns the height, among a column's, that is nearest to an asker's and within gap, or else the asker's.
@@ -190,27 +173,7 @@ func storeyOf(heights []float32, asker, gap float32) float32 {
 }
 
 // CacheWork is a run of look-aheads, on which settings can be compared fairly. Goroutines may share it.
-type CacheWork struct {
-	asks []laneAsk // a ring, once it is full
-	next int
-}
-
-type laneAsk struct {
-	place
-	lane uint8
-}
-
-func (w *CacheWork) add(a laneAsk) {
-	if len(w.asks) < logAsks {
-		w.asks = append(w.asks, a)
-		return
-	}
-	w.asks[w.next], w.next = a, (w.next+1)%logAsks
-}
-
-func (w *CacheWork) clone() *CacheWork {
-	return &CacheWork{asks: slices.Concat(w.asks[w.next:], w.asks[:w.next])}
-}
+type CacheWork struct{ visits []visit }
 
 // CacheTrial is how one setting served some work.
 type CacheTrial struct {
@@ -234,7 +197,7 @@ func (w *CacheWork) Try(settings loaders.CacheSettings, words int) (CacheTrial, 
 		lanes[i] = table.Worker()
 		trial.Bytes += lanes[i].Bytes()
 	}
-	for _, a := range w.asks {
+	for _, a := range w.visits {
 		key := cache.Key{Source: source, Sub: uint32(a.room), X: float64(a.x), Z: float64(a.z)}
 		_, path := lanes[a.lane].Get(key, func(cache.Key, []uint64) {})
 		trial.Counts[cacheOutcomeOf(path)]++

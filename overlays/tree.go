@@ -40,15 +40,15 @@ type treeTint struct {
 var fateLooks = [nodeFates]struct {
 	color   color.NRGBA
 	shape   render.Shape
-	legend  string
 	width   float32
-	corners bool
+	dash    float32
+	opacity float32
 }{
-	NodeUnreached: {palette.Dim, render.Dash, "never reached (faint)", 1, true},
-	NodeMasked:    {palette.Yellow, render.Cross, "masked: nothing solid", 1, true},
-	NodeSkipped:   {palette.Purple, render.Plus, "skipped (corners)", 1.5, true},
-	NodeVisited:   {palette.Orange, render.Frame, "visited (outline)", 1.25, false},
-	NodeAccepted:  {palette.Hit, render.Square, "accepted whole (filled)", 1.5, false},
+	NodeUnreached: {palette.Dim, render.Dash, 1, 0, .7},
+	NodeMasked:    {palette.Yellow, render.Cross, 1, 2, .8},
+	NodeSkipped:   {palette.Purple, render.Plus, 1, 4, .85},
+	NodeVisited:   {palette.Orange, render.Frame, 1.5, 0, 1},
+	NodeAccepted:  {palette.Hit, render.Square, 1.5, 0, 1},
 }
 
 // Color returns the colour that stands for the fate.
@@ -126,10 +126,7 @@ func (t *Tree) Draw(s *Stage, c *Canvas) {
 			shown, title = []int32{focus}, fmt.Sprintf("R-tree leaf %d: %s", focus, figure.Plural(m.Nodes[focus].Items, "triangle"))
 		}
 	}
-	var counts [nodeFates]int
-	for _, id := range shown {
-		counts[m.Fates[id]]++
-	}
+	counts := m.count(shown)
 	for fate := range nodeFates {
 		if fate != NodeUnreached || !t.ReachedOnly || focus >= 0 {
 			t.drawNodes(s, c, shown, fate, counts[fate], focus >= 0)
@@ -142,39 +139,44 @@ func (t *Tree) Draw(s *Stage, c *Canvas) {
 	if t.query != nil && t.query.Event.Op == workload.Ray {
 		drawRay(s, c, t.query)
 	}
-	c.Legend(t.legend(s, title, counts))
+	c.Legend(t.legend(title, counts, focus >= 0))
 }
 
-// drawNodes draws those of some nodes that have one fate. The more there are, the fainter each is.
+// drawNodes draws those of some nodes that have one fate. The more there are, the fainter each is, and so is a box
+// that spans much of the level: the few of those would otherwise hide the many.
 func (t *Tree) drawNodes(s *Stage, c *Canvas, ids []int32, fate NodeFate, count int, focused bool) {
-	const mostBoxes = 6000 // beyond this they are a fog, and the tinted surfaces say more
+	const (
+		mostBoxes = 6000 // beyond this they are a fog, and the tinted surfaces say more
+		fewBoxes  = 40   // up to this they can be told apart, and so are clickable and show through walls
+	)
 	if count > mostBoxes {
 		return
 	}
-	look := fateLooks[fate]
-	opacity := float32(min(max(math.Sqrt(30/float64(count)), .25), .95))
-	if fate == NodeUnreached && !focused {
-		opacity *= .55
+	look, few := fateLooks[fate], focused || fate >= NodeVisited && count <= fewBoxes
+	opacity := float32(.9)
+	if !focused {
+		opacity = look.opacity * float32(min(max(math.Sqrt(20/float64(count)), .3), .95))
+	}
+	var usual float32
+	for _, id := range ids {
+		usual += t.nodes.Nodes[id].Bounds.Size().Len() / float32(len(ids))
 	}
 	for _, id := range ids {
 		box := t.nodes.Nodes[id].Bounds
+		size := box.Size().Len()
 		if t.nodes.Fates[id] != fate || !focused && !s.trim(&box) {
 			continue
 		}
-		style := render.Style{Color: palette.Alpha(look.color, opacity), Width: look.width, XRay: focused || fate >= NodeVisited && count <= 100}
-		if focused { // otherwise a click goes by the surface, as the line nearest to the pointer would be anyone's
+		style := render.Style{Color: palette.Alpha(look.color, opacity), Width: look.width, Dash: look.dash, XRay: few}
+		if size > 3*usual {
+			style.Color, style.Width = palette.Alpha(look.color, opacity*.5), 1
+		}
+		if few && id != t.Focus(s) { // otherwise a click goes by the surface, as the line nearest to the pointer would be anyone's
 			style.ID = Target{Kind: TreeNode, ID: id}.mark()
 		}
-		if look.corners && !focused {
-			drawCorners(c, box, s.Metre(), style)
-			continue
-		}
-		if look.corners {
-			style.Dash = 3
-		}
 		c.WireBox(box, style)
-		if fate == NodeAccepted && count <= 100 {
-			c.FillBox(box, render.Style{Color: palette.Alpha(look.color, .07*opacity)})
+		if fate == NodeAccepted && few {
+			c.FillBox(box, render.Style{Color: palette.Alpha(look.color, .08)})
 		}
 	}
 }
@@ -185,25 +187,6 @@ func (s *Stage) trim(box *spatial.AABB3F) bool {
 		box.Max[1] = min(box.Max[1], s.CutHeight)
 	}
 	return !box.Empty() && (s.Isolated == EveryRoom || box.Touches(s.RoomBounds(s.Isolated)))
-}
-
-// drawCorners draws the ends of a box's edges, each at most reach long.
-func drawCorners(c *Canvas, box spatial.AABB3F, reach float32, style render.Style) {
-	size := box.Size()
-	for corner := range 8 {
-		at, inward := box.Min, spatial.Vec3F{1, 1, 1}
-		for axis := range at {
-			if corner>>axis&1 != 0 {
-				at[axis], inward[axis] = box.Max[axis], -1
-			}
-		}
-		for axis := range at {
-			if to := at; size[axis] > 0 {
-				to[axis] += inward[axis] * min(size[axis]/4, reach)
-				c.Line(at, to, style)
-			}
-		}
-	}
 }
 
 func drawLeaf(s *Stage, c *Canvas, triangles []int32) {
@@ -238,6 +221,9 @@ func drawRay(s *Stage, c *Canvas, x *world.Explanation) {
 	c.Label(end, text, style)
 }
 
+// leafTints says how strongly a leaf colours its surfaces. Visited ones are fainter, as their boxes must show on them.
+var leafTints = [nodeFates]float32{NodeVisited: .3, NodeAccepted: .55}
+
 // tint colours each triangle by the fate of its leaf, and lights up those under the hovered node.
 func (t *Tree) tint(s *Stage, c *Canvas, key treeTint) {
 	m, version := t.nodes, t.version.Of(key)
@@ -249,7 +235,7 @@ func (t *Tree) tint(s *Stage, c *Canvas, key treeTint) {
 			case key.hovered != key.focus && m.holds(key.hovered, leaf):
 				t.tints[leaf] = palette.Alpha(palette.Text, .6)
 			case fate >= NodeVisited && (inFocus || key.focus < 0):
-				t.tints[leaf] = palette.Alpha(fate.Color(), .5)
+				t.tints[leaf] = palette.Alpha(fate.Color(), leafTints[fate])
 			case inFocus:
 				t.tints[leaf] = palette.Alpha(palette.Accent, .45)
 			}
@@ -265,28 +251,28 @@ func (t *Tree) tint(s *Stage, c *Canvas, key treeTint) {
 	}}, version)
 }
 
-func (t *Tree) legend(s *Stage, title string, counts [nodeFates]int) render.Legend {
+func (t *Tree) legend(title string, counts [nodeFates]int, focused bool) render.Legend {
 	l := render.Legend{Title: title}
-	for _, fate := range []NodeFate{NodeVisited, NodeAccepted, NodeSkipped, NodeMasked, NodeUnreached} {
+	for _, fate := range []NodeFate{NodeAccepted, NodeVisited, NodeSkipped, NodeMasked, NodeUnreached} {
 		if look := fateLooks[fate]; fate != NodeMasked || counts[fate] > 0 {
-			label := look.legend
-			if t.Focus(s) >= 0 {
-				label = fate.String()
+			label := fate.String()
+			if look.dash > 0 {
+				label += " (dashed)"
 			}
 			l.Swatches = append(l.Swatches, render.Swatch{Color: look.color, Shape: look.shape, Label: label, Value: figure.Count(counts[fate])})
 		}
 	}
-	if x := t.query; x != nil {
-		l.Lines = []string{
-			fmt.Sprintf("%s of %s:", x.Event.Op, s.AskerName(x.Event.ID)),
-			fmt.Sprintf("%s opened, %s", figure.Plural(x.Cost.Nodes, "node"), figure.Plural(x.Cost.Tests, "test")),
-		}
+	if focused {
+		l.Lines = []string{"Blue is the node, and what it holds."}
+	} else if t.query != nil {
+		leaves := t.nodes.Count(len(t.nodes.Layers) - 1)
+		l.Lines = []string{"Surfaces are tinted by their leaves:", fmt.Sprintf("%s accepted, %s visited.", figure.Count(leaves[NodeAccepted]), figure.Count(leaves[NodeVisited]))}
 	}
-	l.Lines = append(l.Lines, "Surfaces take their leaf's colour.")
 	return l
 }
 
-// pick returns the next step down toward a triangle. Where surfaces take plumb lines, it leaves them be.
+// pick returns the next step down toward a triangle, from where its path leaves the selection's.
+// Where surfaces take plumb lines, it leaves them be.
 func (t *Tree) pick(s *Stage, at render.Pick) (Target, bool) {
 	m := t.Map(s)
 	if at.Mesh != s.mesh || m.leafOf[at.Triangle] < 0 || s.On("candidates") {
@@ -295,8 +281,13 @@ func (t *Tree) pick(s *Stage, at render.Pick) (Target, bool) {
 	leaf, focus, depth := m.leafOf[at.Triangle], t.Focus(s), t.Depth(s)
 	if leaf == focus {
 		return Target{Kind: Triangle, ID: at.Triangle}, true
-	} else if m.holds(focus, leaf) {
-		depth = m.Nodes[focus].Depth + 1
+	}
+	shared := focus
+	for shared >= 0 && !m.holds(shared, leaf) {
+		shared = m.Nodes[shared].Parent
+	}
+	if shared >= 0 && (shared == focus || m.Nodes[shared].Depth >= depth) {
+		depth = m.Nodes[shared].Depth + 1
 	}
 	return Target{Kind: TreeNode, ID: m.ancestor(leaf, depth)}, true
 }

@@ -89,6 +89,16 @@ func (m *TreeMap) follow(steps []spatial.Step) {
 	}
 }
 
+// Count returns how many nodes at a depth have each fate.
+func (m *TreeMap) Count(depth int) [nodeFates]int { return m.count(m.byDepth[depth]) }
+
+func (m *TreeMap) count(ids []int32) (counts [nodeFates]int) {
+	for _, id := range ids {
+		counts[m.Fates[id]]++
+	}
+	return counts
+}
+
 // Path returns the nodes from the root down to one, both included.
 func (m *TreeMap) Path(id int32) []int32 {
 	var path []int32
@@ -123,7 +133,7 @@ func (m *TreeMap) holds(above, id int32) bool {
 
 // legibleDepth returns the depth whose number of nodes is nearest, by ratio, to what a picture can show apart.
 func (m *TreeMap) legibleDepth() int {
-	const legible = 110
+	const legible = 220
 	best, least := 0, math.Inf(1)
 	for depth, layer := range m.Layers {
 		if ratio := max(float64(layer.Nodes)/legible, legible/float64(layer.Nodes)); ratio <= least {

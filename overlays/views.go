@@ -32,12 +32,12 @@ var Views = []View{
 	},
 	{
 		Name: "rtree", Title: "R-tree", Key: '4', Question: "which nodes does a query open?",
-		Hint:     "Click a box to walk down the tree.",
+		Hint:     "Click a box or a surface to walk down the tree.",
 		Overlays: []string{"rtree", "entities", "probe"}, Ops: []workload.Op{workload.Frustum, workload.Ray},
 	},
 	{
 		Name: "cache", Title: "Cache", Key: '5', Question: "who has computed this column before?",
-		Hint:     "Click a coloured column to see its key.",
+		Hint:     "Click a tile to see who computed it.",
 		Overlays: []string{"cache", "entities"}, Ops: []workload.Op{workload.LookAhead},
 	},
 }

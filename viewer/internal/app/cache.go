@@ -117,6 +117,7 @@ func (p *cachePanel) drawControls() {
 	if c.IntSlider("Fade", &fade, ui.Range{Min: 1, Max: overlays.MaxCacheFade, Steps: ui.LogInteger, Unit: "s"}).Changed {
 		p.painter().SetFade(fade)
 	}
+	c.Tip("How long a look-ahead stays on the heatmap, in the world's time.")
 }
 
 func (p *cachePanel) inspectTrials() {
@@ -147,7 +148,12 @@ func (p *cachePanel) listOutcomes(name string, counts overlays.CacheCounts) {
 
 func (p *cachePanel) inspectUse() {
 	c, w := p.ui, p.stage.World
-	p.listOutcomes("recent outcomes", p.painter().Recent(p.stage))
+	counts, ticks := p.painter().Recent(p.stage)
+	p.listOutcomes("recent outcomes", counts)
+	p.note("Walkers look ahead for the floors in a column. A private hit was in their own lane's tier, a shared hit in the table behind all lanes, and a miss was computed.")
+	if ticks > 0 {
+		c.KeyValue("look-aheads a second", figure.Count(counts.Total()*workload.TicksPerSecond/int64(ticks)))
+	}
 	c.KeyValue("memory", figure.Bytes(w.CacheBytes()))
 	if table := w.CacheTable(); table != p.statsOf || p.now-p.statsTime > time.Second/4 {
 		p.stats, p.statsOf, p.statsTime = table.Stats(), table, p.now
@@ -168,8 +174,7 @@ func (p *cachePanel) describeColumn(t overlays.Target) string {
 	}
 	text := "column " + figure.Number(t.Point[0]) + ", " + figure.Number(t.Point[2])
 	if h, ok := p.painter().History(p.stage, t); ok {
-		outcome, tick := h.Latest()
-		text += fmt.Sprintf(": %s %s ago, asked %s", outcome, figure.Plural(p.stage.World.Ticks-tick, "tick"), figure.Plural(h.Counts.Total(), "time"))
+		text += fmt.Sprintf(": %s %s ago, asked %s", h.Latest, figure.Plural(p.stage.World.Ticks-int(h.LatestAt), "tick"), figure.Plural(h.Counts.Total(), "time"))
 	}
 	return text
 }
@@ -195,15 +200,18 @@ func (p *cachePanel) inspectColumn(t overlays.Target) {
 	for _, y := range s.World.Ask(query, nil).Heights {
 		heights = append(heights, figure.Number(y))
 	}
-	c.KeyValue("heights", joinOr(heights, "none"))
+	c.KeyValue("value", figure.Plural(len(heights), "height"))
+	if len(heights) > 0 {
+		c.Paragraph(strings.Join(heights, ", "), ui.Style{Font: ui.Mono})
+	}
 
 	h, ok := p.painter().History(s, t)
 	if !ok {
-		p.note("Nobody has asked for it lately.")
+		p.note("Nobody has asked this cache for it lately.")
 		return
 	}
 	if h.ComputedAt > 0 {
-		by := fmt.Sprintf("lane %d, %s", world.LaneOf(h.ComputedBy), s.AskerName(h.ComputedBy))
+		by := fmt.Sprintf("%s, lane %d", s.AskerName(h.ComputedBy), world.LaneOf(h.ComputedBy))
 		if s.World.Entity(h.ComputedBy) != nil {
 			p.linkRow("computed by", by, overlays.Target{Kind: overlays.Entity, ID: h.ComputedBy})
 		} else {
@@ -217,13 +225,12 @@ func (p *cachePanel) inspectColumn(t overlays.Target) {
 			lanes = append(lanes, fmt.Sprint(lane))
 		}
 	}
-	c.KeyValue("reused by lanes", joinOr(lanes, "none"))
-	p.listOutcomes("column outcomes", h.Counts)
-}
-
-func joinOr(words []string, none string) string {
-	if len(words) == 0 {
-		return none
+	reused := "nobody yet"
+	if len(lanes) == 1 {
+		reused = "lane " + lanes[0]
+	} else if len(lanes) > 1 {
+		reused = "lanes " + strings.Join(lanes, ", ")
 	}
-	return strings.Join(words, ", ")
+	p.textRow("reused by", reused)
+	p.listOutcomes("column outcomes", h.Counts)
 }

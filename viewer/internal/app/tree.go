@@ -123,7 +123,8 @@ func (a *App) drawTreeControls() {
 		}
 		c.Tip("Which of the probe's queries colours the nodes. Click an entity to see its rays.")
 	}
-	c.Checkbox("Only nodes that it reached", &t.ReachedOnly, ui.Color{})
+	c.Checkbox("Only reached nodes", &t.ReachedOnly, ui.Color{})
+	c.Tip("Leave out the nodes under a skipped one, which the query never saw.")
 }
 
 // fateReasons explains each outcome.
@@ -196,7 +197,7 @@ func (a *App) inspectTreeQuery() {
 		a.note("No ray or frustum was asked in this tick.")
 		return
 	}
-	a.textRow(x.Event.Op.String(), s.AskerName(x.Event.ID))
+	a.textRow("query", x.Event.Op.String()+" of "+s.AskerName(x.Event.ID))
 	switch {
 	case x.Event.Op == workload.Frustum:
 		c.KeyValue("triangles found", figure.Count(x.Answer.Count))
@@ -207,6 +208,17 @@ func (a *App) inspectTreeQuery() {
 	}
 	c.KeyValue("nodes opened", figure.Count(x.Cost.Nodes)+" of "+figure.Count(len(m.Nodes)))
 	c.KeyValue("triangles tested", figure.Count(x.Cost.Tests)+" of "+figure.Count(m.Tree.Len()))
+	c.List("tree fates", ui.List{
+		Count: len(m.Layers), Height: float32(len(m.Layers)+2) * ui.RowHeight,
+		Columns: []ui.Column{{Title: "Depth"}, figureColumn("Accepted", 72), figureColumn("Visited", 60), figureColumn("Skipped", 64)},
+		Item: func(depth int) ui.Item {
+			n := m.Count(depth)
+			return ui.Item{Cells: []string{
+				fmt.Sprint(depth), figure.Count(n[overlays.NodeAccepted]), figure.Count(n[overlays.NodeVisited]), figure.Count(n[overlays.NodeSkipped] + n[overlays.NodeMasked]),
+			}}
+		},
+	})
+	a.note("A box wholly inside the query is accepted untested, one that it crosses is visited, and one outside is skipped.")
 }
 
 func (a *App) inspectTreeLayers() {

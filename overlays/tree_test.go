@@ -1,0 +1,124 @@
+package overlays
+
+import (
+	"slices"
+	"testing"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/render"
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+func TestTreePictures(t *testing.T) {
+	s := houseStage(t, "rtree", "probe")
+	tree := PainterOf[*Tree](s)
+	advance(t, s, 60)
+	golden(t, "tree-frustum", s)
+	tree.ProbeRay = true
+	golden(t, "tree-ray", s)
+	tree.ProbeRay = false
+	s.Selected = Target{Kind: TreeNode, ID: tree.Map(s).leafOf[s.Level.Meshes[houseDeck].First]}
+	golden(t, "tree-leaf", s)
+}
+
+func TestTreeFatesAgreeWithTheQuery(t *testing.T) {
+	s := demoStage(t, "rtree")
+	tree := PainterOf[*Tree](s)
+	var all [nodeFates]int
+	for round := range 12 {
+		advance(t, s, 40)
+		tree.ProbeRay = round%3 == 2
+		m, x := tree.Map(s), tree.Query(s)
+		if tree.ProbeRay != (x.Event.Op == workload.Ray) {
+			t.Fatalf("the query on show is a %v", x.Event.Op)
+		}
+		var opened, sure, possible int
+		for id, n := range m.Nodes {
+			fate := m.Fates[id]
+			all[fate]++
+			if fate == NodeVisited {
+				opened++
+			}
+			if n.Leaf && fate == NodeAccepted {
+				sure += n.Items
+			}
+			if n.Leaf && fate >= NodeVisited {
+				possible += n.Items
+			}
+			if n.Parent >= 0 && m.Fates[n.Parent] < NodeVisited && fate != NodeUnreached {
+				t.Fatalf("node %d is %v under one that is %v", id, fate, m.Fates[n.Parent])
+			}
+		}
+		if opened != int(x.Cost.Nodes) {
+			t.Errorf("%d nodes are shown as visited, and the %v opened %d", opened, x.Event.Op, x.Cost.Nodes)
+		}
+		if found := int(x.Answer.Count); !tree.ProbeRay && (found < sure || found > possible) {
+			t.Errorf("the frustum found %d triangles, and the leaves on show allow %d to %d", found, sure, possible)
+		}
+		if tree.ProbeRay && x.Answer.Hit && m.Fates[m.leafOf[x.Answer.Triangle]] != NodeVisited {
+			t.Error("the leaf that the ray hit is not shown as visited")
+		}
+	}
+	if all[NodeAccepted] == 0 || all[NodeSkipped] == 0 || all[NodeUnreached] == 0 {
+		t.Errorf("some fate never came up: %v", all)
+	}
+}
+
+func TestTreeLegendCountsTheDepthOnShow(t *testing.T) {
+	s := houseStage(t, "rtree")
+	tree := PainterOf[*Tree](s)
+	picture(t, s) // before any query
+	advance(t, s, 60)
+	m := tree.Map(s)
+	for _, asked := range []int{-1, 0, 1, 99} {
+		tree.SetDepth(asked)
+		picture(t, s)
+		n := m.Count(min(max(asked, 0), len(m.Layers)-1))
+		var got, want []string
+		for _, swatch := range s.Legends()[0].Swatches {
+			got = append(got, swatch.Value)
+		}
+		for _, fate := range []NodeFate{NodeAccepted, NodeVisited, NodeSkipped, NodeMasked, NodeUnreached} {
+			if fate != NodeMasked || n[fate] > 0 {
+				want = append(want, figure.Count(n[fate]))
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("depth %d: the legend says %v, want %v", asked, got, want)
+		}
+	}
+}
+
+func TestPicksOnASurfaceWalkDownToItsTriangle(t *testing.T) {
+	s := houseStage(t, "rtree")
+	tree := PainterOf[*Tree](s)
+	tree.SetDepth(0)
+	picture(t, s)
+	_, surface := s.Pick(pixelOf(t, s, spatial.Vec3F{4.3, 3, -4.6}))
+	m := tree.Map(s)
+	var want []Target
+	for _, id := range m.Path(m.leafOf[surface.ID]) {
+		want = append(want, Target{Kind: TreeNode, ID: id})
+	}
+	for _, next := range append(want, Target{Kind: Triangle, ID: surface.ID}) {
+		if s.Selected, _ = tree.pick(s, render.Pick{Mesh: s.mesh, Triangle: surface.ID}); s.Selected != next {
+			t.Fatalf("picked %+v, want %+v", s.Selected, next)
+		}
+		if box := s.Bounds(next); box.Union(s.Level.Triangles[surface.ID].Bounds()) != box {
+			t.Errorf("%+v does not hold the triangle", next)
+		}
+	}
+}
+
+func BenchmarkTreeView(b *testing.B) { benchmarkPlaying(b, "rtree") }
+
+// benchmarkPlaying times a tick and a picture of the built-in level under a resting camera.
+func benchmarkPlaying(b *testing.B, overlay string) {
+	s := demoStage(b, overlay)
+	advance(b, s, 1800)
+	for b.Loop() {
+		advance(b, s, 1)
+		s.Render(render.Viewport{Width: 1280, Height: 720}, render.Quality{})
+	}
+}

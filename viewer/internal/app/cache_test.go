@@ -1,0 +1,71 @@
+package app
+
+import (
+	"testing"
+
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+func TestAClickOnATileInspectsItsColumn(t *testing.T) {
+	w := start(t, yard(t))
+	s := w.app.stage
+	w.Click("Cache")
+	w.Click("Entities")
+	w.play(300)
+	w.want("private hit", "shared hit", "miss", "look-aheads a second", "slots in use")
+
+	r := w.app.viewport.rect
+	at := ui.Point{X: r.X, Y: r.Y + r.H/2}
+	for ; s.Hovered.Kind != overlays.CacheColumn; at.X += 8 {
+		if !r.Contains(at) {
+			t.Fatal("there is no tile across the middle of the picture")
+		}
+		w.Move(at)
+	}
+	column := s.Hovered
+	w.want(" ago, asked ")
+	if w.ClickAt(ui.Point{X: at.X - 8, Y: at.Y}, ui.LeftButton); s.Selected != column {
+		t.Fatalf("selected %+v, want %+v", s.Selected, column)
+	}
+	w.want("key x, z", "way", "computed by", "reused by")
+	w.Check()
+
+	history, _ := overlays.PainterOf[*overlays.Cache](s).History(s, column)
+	if w.Click(", lane "); s.Selected != (overlays.Target{Kind: overlays.Entity, ID: history.ComputedBy}) {
+		t.Errorf("the link selected %+v, want entity %d", s.Selected, history.ComputedBy)
+	}
+}
+
+func TestCacheModeAndSizeAreLive(t *testing.T) {
+	w := start(t, yard(t))
+	s := w.app.stage
+	heat := overlays.PainterOf[*overlays.Cache](s)
+	w.Click("Cache")
+	w.play(100)
+
+	w.Slide("Shared slots", 0)
+	w.idle()
+	if slots := s.World.CacheTable().Stats().Slots; slots > 8 {
+		t.Errorf("the table has %d slots", slots)
+	}
+	w.want("Before", "After")
+	w.Check()
+
+	w.Click("off")
+	w.idle()
+	w.play(60)
+	if counts, _ := heat.Recent(s); counts.Total() == 0 || counts[overlays.CacheMiss] != counts.Total() {
+		t.Errorf("with the cache off, the outcomes are %v", counts)
+	}
+	w.want("100.0%", "no shared table")
+
+	w.Click("Undo tuning")
+	w.idle()
+	if s.World.Settings != s.Level.Rules.Settings || w.Has("Cache tuning") {
+		t.Errorf("after undoing, the settings are %+v", s.World.Settings.Cache)
+	}
+	if w.Slide("Fade", 1); heat.Fade() != overlays.MaxCacheFade {
+		t.Errorf("the fade is %d s", heat.Fade())
+	}
+}
