@@ -107,15 +107,23 @@ func TestCostSaysWhenThereIsNoFloor(t *testing.T) {
 	}
 }
 
-// BenchmarkCost draws the built-in level's heatmap from a moving camera.
+// BenchmarkCost surveys the built-in level, and draws its heatmap from a moving camera.
 func BenchmarkCost(b *testing.B) {
 	s := demoStage(b, "cost")
+	cameras := [2]render.Camera{s.Overview(1.5), s.Overview(1.5)}
+	cameras[1].Yaw += .01
 	for _, layout := range []string{"scan", "flat", "tuned"} {
+		b.Run("survey-"+layout, func(b *testing.B) {
+			costStage(b, s, layout)
+			for b.Loop() {
+				new(Cost).Survey(s)
+			}
+		})
 		b.Run(layout, func(b *testing.B) {
 			PainterOf[*Cost](s).Survey(costStage(b, s, layout))
 			for i := 0; b.Loop(); i++ {
-				s.Observer = s.Overview(1.5 + float64(i%2)/10)
-				s.Render(render.Viewport{Width: 1280, Height: 720 + i%2}, render.Quality{})
+				s.Observer = cameras[i%2]
+				s.Render(render.Viewport{Width: 1280, Height: 720}, render.Quality{})
 			}
 		})
 	}

@@ -99,12 +99,12 @@ func (p *costPanel) explain() {
 }
 
 func (p *costPanel) endExplaining() {
+	p.explaining = p.explaining && p.stage.On("candidates") && overlays.Views[p.view].Name == "cost"
 	if p.explaining && p.stage.Followed().Asker != workload.User {
 		p.switchOverlay("candidates", false)
 		p.explaining = false
 		p.redraw()
 	}
-	p.explaining = p.explaining && p.stage.On("candidates") && overlays.Views[p.view].Name == "cost"
 }
 
 // keepUp measures again whenever the world has a new column index.

@@ -109,6 +109,11 @@ func TestCostClicksExplainAQueryUntilEscape(t *testing.T) {
 			t.Fatalf("%s: the candidates stay on after Escape", c.name)
 		}
 	}
+	w.ClickAt(row, ui.LeftButton)
+	w.Click("1 Grid")
+	if w.Press(ui.KeyEscape); !s.On("candidates") {
+		t.Error("the Grid view lost its own candidates")
+	}
 }
 
 func TestRatioText(t *testing.T) {
