@@ -74,7 +74,7 @@ func (p *cachePanel) painter() *overlays.Cache { return overlays.PainterOf[*over
 // do: a retuned cache starts empty, and the crowd has moved on.
 func (p *cachePanel) compare() {
 	w := p.stage.World
-	both := []loaders.CacheSettings{p.stage.Level.Rules.Settings.Cache, w.Settings.Cache}
+	both := []loaders.CacheSettings{p.stage.Level.Rules.Cache, w.Settings.Cache}
 	if both[0] == both[1] {
 		p.job.stop()
 		p.trials = nil

@@ -47,7 +47,7 @@ func TestClicksWalkDownTheTreeAndBackspaceClimbs(t *testing.T) {
 }
 
 func TestTreeRowsAndControls(t *testing.T) {
-	w := startSized(t, 1024, 900, yard(t))
+	w := startSized(t, 1600, 900, yard(t))
 	s, tree := w.app.stage, w.app.tree()
 	w.Click("R-tree")
 	w.play(5)
