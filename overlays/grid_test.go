@@ -20,7 +20,7 @@ var gridLayouts = []column.Layout{column.Tuned, column.Flat, column.Scan}
 
 func gridStage(t testing.TB, level *loaders.Level, layout column.Layout, overlays ...string) *Stage {
 	t.Helper()
-	level.Rules.Settings.Column.Layout = layout.String()
+	level.Rules.Column.Layout = layout.String()
 	s := stageOf(t, level, 0, overlays...)
 	s.Cut = false
 	return s
@@ -205,7 +205,7 @@ func BenchmarkGridView(b *testing.B) {
 	for _, layout := range []column.Layout{column.Tuned, column.Flat} {
 		b.Run(layout.String(), func(b *testing.B) {
 			level := walktest.Level(hills)
-			level.Rules.Settings.Column.Layout = layout.String()
+			level.Rules.Column.Layout = layout.String()
 			s := stageOf(b, level, play.DefaultEntities, Views[0].Overlays...)
 			s.Cut, s.Observer = false, render.Camera{Pitch: -1.3}.Frame(level.Bounds, 16.0/9)
 			s.Plumb(spatial.Vec3F{100.2, 5, 60.1})
@@ -221,5 +221,27 @@ func BenchmarkGridView(b *testing.B) {
 			}
 			b.ReportMetric(float64(s.renderer.Stats().Triangles), "triangles")
 		})
+	}
+}
+
+func TestAClickedFloorOfARealLevelWins(t *testing.T) {
+	s := corpusStage(t, "zdm2.glb", "cells")
+	picture(t, s)
+	floors := 0
+	for i := 0; i < testViewport.Width*testViewport.Height; i += 37 {
+		x, y := i%testViewport.Width, i/testViewport.Width
+		_, surface := s.Pick(x, y)
+		if surface.Kind != Surface || s.Level.Triangles[surface.ID].Normal().Unit()[1] < .9 {
+			continue
+		}
+		floors++
+		from := s.DropPoint(x, y)
+		want, _ := column.Height(&s.Level.Triangles[surface.ID], from[0], from[2])
+		if hit, _ := s.World.Ground.Columns.Light(from, nil); !hit.Found || math.Abs(float64(hit.Y-want)) > .01 {
+			t.Errorf("a click on %+v lands on %+v", surface, hit)
+		}
+	}
+	if floors < 100 {
+		t.Errorf("only %d clicks were on floors", floors)
 	}
 }

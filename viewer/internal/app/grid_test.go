@@ -114,7 +114,7 @@ func TestShiftClickExplainsATriangleThatWasNoCandidate(t *testing.T) {
 }
 
 func TestTheSpanningListIsListed(t *testing.T) {
-	w := startSized(t, 1024, 1200, yard(t))
+	w := startSized(t, 1600, 1200, yard(t))
 	settings := w.app.tuner.wanted
 	settings.Column.Layout, settings.Column.MaxSpan = column.Flat.String(), 1
 	w.app.retune(settings)
