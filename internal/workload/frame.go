@@ -35,35 +35,88 @@ type Pose struct {
 type Op uint8
 
 // The ops, with the fields of [Event] that each one reads.
+//
+// A query of entities matches those that share a category bit with its Mask and are not among its detail's Ignore.
+// Circle and Rect ask the hash grid, which sees each write at once. The others ask the trees, which see the entities
+// as they were at the last Commit. Where an op lists ids, N is its buffer's capacity, and zero is no limit.
 const (
-	Place     Op = iota // add or move entity ID of Kind, centred on A, with half extents B or radius R, and category Mask
+	Place     Op = iota // add or move entity ID of Kind, centred on A, with half extents B or radius R, category Mask, and Solid
 	Remove              // remove entity ID
 	Clear               // remove every entity
-	Commit              // let queries see the writes so far
-	Floor               // the highest solid face at or below A, and its room
+	Commit              // let the trees see the writes so far
+	Floor               // the highest solid face at or below A, and its room; or the top of a solid entity, if higher
 	Light               // the baked light on the highest drawn face at or below A
 	Stack               // the heights of every solid face in A's column at or below A, top down
 	LookAhead           // through the cache: the heights of room N's solid faces in A's column, top down
-	Ray                 // the nearest solid face from A along the unit vector B, within R
+	Ray                 // the nearest solid face or solid entity from A along B, which may have any length, within R
 	Frustum             // how many of the level's triangles have bounds that touch the detail's frustum
+	Circle              // lists the entities whose centres are within R of A, whatever their height
+	Rect                // lists the entities whose centres are between the corners A and B, whatever their height
+	Box                 // lists the entities whose shapes touch the box from A to B
+	Sphere              // lists the entities whose shapes are within R of A
+	Nearest             // lists the N entities whose shapes are nearest to A, nearest first
+	Count               // how many entities' shapes touch the box from A to B
+	Cast                // the nearest entity, solid or not, from A along B within R; the level does not stop it
+	Seen                // lists the entities whose bounds touch the detail's frustum
+	GameCache           // notes that a game's worker N looked up A in its own cache; no index is asked
+	Ops                 // the number of ops
 )
 
 // IsQuery reports whether the op asks a question and changes nothing.
 func (op Op) IsQuery() bool { return op >= Floor }
 
+// ListsIDs reports whether the op's answer is a list of entities.
+func (op Op) ListsIDs() bool { return op >= Circle && op <= Nearest || op == Seen }
+
+// ListsHeights reports whether the op's answer is a list of heights.
+func (op Op) ListsHeights() bool { return op == Stack || op == LookAhead }
+
 func (op Op) String() string {
-	return [...]string{"place", "remove", "clear", "commit", "floor", "light", "stack", "look-ahead", "ray", "frustum"}[op]
+	return [Ops]string{
+		"place", "remove", "clear", "commit", "floor", "light", "stack", "look-ahead", "ray", "frustum",
+		"circle", "rect", "box", "sphere", "nearest", "count", "cast", "seen", "cache",
+	}[op]
 }
 
-// Kind is what sort of entity is placed. Recordings store these numbers, so new ones go at the end.
+// Kind is what sort of entity is placed, which decides its shape and the component that holds it. Recordings store
+// these numbers, so new ones go at the end.
 type Kind uint8
 
-// The kinds.
+// The kinds, with their components' field types. A flat kind lies in XZ, and reaches every height.
 const (
-	Walker Kind = iota
+	Walker     Kind = iota // AABB3F
+	Flyer                  // Sphere3F
+	Projectile             // Sphere3D
+	Prop                   // AABB3D, static
+	Zone                   // AABB2F: a trigger area
+	Sector                 // AABB2D, static: a fixed division of the level
+	Noise                  // Sphere2F: how far a sound carries
+	Beacon                 // Sphere2D: a place that draws others
+	GameBox                // AABB3F: a box or a point from a game's log
+	GameSphere             // Sphere3F: a sphere from a game's log
+	Kinds                  // the number of kinds
 )
 
-func (k Kind) String() string { return [...]string{"walker"}[k] }
+// Round reports whether the kind's shape is a radius, and not half extents.
+func (k Kind) Round() bool {
+	return k == Flyer || k == Projectile || k == Noise || k == Beacon || k == GameSphere
+}
+
+// Flat reports whether the kind's shape is two-dimensional.
+func (k Kind) Flat() bool { return k >= Zone && k <= Beacon }
+
+// Category returns the crowd's category bit for the kind.
+func (k Kind) Category() uint32 { return 1 << k }
+
+func (k Kind) String() string {
+	return [Kinds]string{"walker", "flyer", "projectile", "prop", "zone", "sector", "noise", "beacon", "box", "sphere"}[k]
+}
+
+// MaxEntities is one more than the highest entity id.
+const MaxEntities = 1 << 20
+
+// Everyone is the mask that matches every entity.
+const Everyone = ^uint32(0)
 
 // Askers that are not entities. Entity ids count up from zero.
 const (
@@ -76,6 +129,7 @@ const (
 type Event struct {
 	Op     Op
 	Kind   Kind
+	Solid  bool  // floors and rays hit this entity, if their Mask matches it
 	ID     int32 // the entity that is written, or that asks
 	Mask   uint32
 	N      int32
@@ -87,6 +141,13 @@ type Event struct {
 // Detail is the rare, bulky part of an event.
 type Detail struct {
 	Frustum spatial.Frustum
+	Ignore  []int32 // entities that the query passes over
+
+	// These come from a game's log.
+	Line int    // counted from one
+	Tag  string // the call site
+	Name string // Place: the game's id for the entity, when it is new. GameCache: the key.
+	Hit  bool   // GameCache
 }
 
 // Add appends an event and returns its index, which is also its answer's.

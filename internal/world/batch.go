@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"plumbline/internal/parallel"
-	"plumbline/internal/workload"
 )
 
 const (
@@ -100,7 +99,7 @@ func (j *job) deliver() {
 	w := j.w
 	if len(j.heights) > 0 {
 		for _, i := range j.events {
-			if listsHeights(w.Frame.Events[i].Op) {
+			if w.Frame.Events[i].Op.ListsHeights() {
 				w.Answers.Of[i].First += int32(len(w.Answers.Heights))
 			}
 		}
@@ -111,8 +110,6 @@ func (j *job) deliver() {
 	w.Usage.Paths.Add(&j.paths)
 	w.Paths.Add(&j.paths)
 }
-
-func listsHeights(op workload.Op) bool { return op == workload.Stack || op == workload.LookAhead }
 
 // hashOf hashes one answer with its place in the frame. A frame's hash is the sum of these, so the order in which
 // the jobs finish cannot change it.
@@ -125,7 +122,7 @@ func (j *job) hashOf(event int32) uint64 {
 	h := mix(uint64(event)+1, light)
 	h = mix(h, uint64(math.Float32bits(a.Value+0))<<32|uint64(uint32(a.Triangle)))
 	h = mix(h, uint64(uint32(a.Room))<<32|uint64(uint32(a.Count)))
-	if listsHeights(j.w.Frame.Events[event].Op) {
+	if j.w.Frame.Events[event].Op.ListsHeights() {
 		for _, y := range j.heights[a.First : a.First+a.Count] {
 			h = mix(h, uint64(math.Float32bits(y+0))) // adding zero turns -0 into 0
 		}

@@ -100,7 +100,7 @@ func TestBatchedAnswersEqualSingleOnes(t *testing.T) {
 	var tests int64
 	for i, e := range f.Events {
 		got, want := answers.Of[i], w.Ask(e, nil)
-		if listsHeights(e.Op) && !slices.Equal(answers.HeightsOf(i), want.Heights) {
+		if e.Op.ListsHeights() && !slices.Equal(answers.HeightsOf(i), want.Heights) {
 			t.Fatalf("%v %d: heights %v, want %v", e.Op, i, answers.HeightsOf(i), want.Heights)
 		}
 		if got.First = 0; got != want.Answer {
