@@ -125,7 +125,12 @@ func (s *Stage) Step() error {
 }
 
 // Overview returns the camera that shows the level best in a picture of this width over height.
-func (s *Stage) Overview(aspect float64) render.Camera { return s.mesh.Overview(aspect) }
+func (s *Stage) Overview(aspect float64) render.Camera {
+	if s.Cut {
+		return s.mesh.Overview(aspect, s.CutHeight)
+	}
+	return s.mesh.Overview(aspect, render.NoCut)
+}
 
 // Camera returns the camera that the picture is taken with.
 func (s *Stage) Camera() render.Camera {

@@ -98,7 +98,7 @@ func BenchmarkOrbitFiveMillion(b *testing.B) {
 		triangles = append(triangles, moved(level.Triangles, spatial.Vec3F{size[0] * float32(i%10), 0, size[2] * float32(i/10)})...)
 	}
 	scene := sceneOf(triangles)
-	benchmarkLadder(b, scene, scene.Items[0].Mesh.Overview(16.0/9))
+	benchmarkLadder(b, scene, scene.Items[0].Mesh.Overview(16.0/9, NoCut))
 }
 
 // benchmarkLadder times whole frames of an orbit at some of the governor's qualities.

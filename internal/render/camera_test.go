@@ -105,7 +105,7 @@ func TestFrustumMatchesThePicture(t *testing.T) {
 func TestOverviewFillsThePictureWithTheDetail(t *testing.T) {
 	town := hills(40, 40)
 	for name, triangles := range map[string][]spatial.Triangle{"alone": town, "on a vast plane": append(slab(-2e3, -2e3, 2e3, 2e3, -5), town...)} {
-		v, seen := NewMesh(triangles, nil, nil).Overview(800.0/600).View(800, 600), spatial.NoBounds()
+		v, seen := NewMesh(triangles, nil, nil).Overview(800.0/600, NoCut).View(800, 600), spatial.NoBounds()
 		for _, triangle := range town {
 			x, y, _ := v.Project(triangle[0].D())
 			seen = seen.Extend(spatial.Vec3F{float32(x), float32(y)})
@@ -114,7 +114,14 @@ func TestOverviewFillsThePictureWithTheDetail(t *testing.T) {
 			t.Errorf("%s: the town covers %v", name, seen)
 		}
 	}
-	if c := NewMesh(nil, nil, nil).Overview(1); c != firstView {
+	if c := NewMesh(nil, nil, nil).Overview(1, NoCut); c != firstView {
 		t.Errorf("an empty mesh is seen from %+v", c)
+	}
+}
+
+func TestOverviewLeavesOutWhatIsCutOff(t *testing.T) {
+	tower := NewMesh(block(spatial.Vec3F{}, spatial.Vec3F{10, 100, 10}), nil, nil)
+	if whole, cut := tower.Overview(1, NoCut), tower.Overview(1, 5); cut.Distance > whole.Distance/4 || cut.Target()[1] > 5 {
+		t.Errorf("the cut tower is seen from %+v, and the whole one from %+v", cut, whole)
 	}
 }

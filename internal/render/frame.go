@@ -8,6 +8,9 @@ import (
 	"plumbline/spatial"
 )
 
+// NoCut is a height that nothing is above.
+const NoCut = math.MaxFloat32
+
 // firstView looks down from above one corner.
 var firstView = Camera{Yaw: 0.6, Pitch: -0.65, Distance: 10}
 
@@ -16,8 +19,14 @@ func Overview(box spatial.AABB3F, aspect float64) Camera { return firstView.Fram
 
 // Overview returns a first view that the mesh fills: from above a flat mesh, and more from the side of a tall one.
 // A ground plane or a sky that dwarfs everything else is allowed to run off the picture.
-func (m *Mesh) Overview(aspect float64) Camera {
+// What is above the height cut takes no room.
+func (m *Mesh) Overview(aspect float64, cut float32) Camera {
 	points := m.landmarks()
+	if cut > boundsOf(points).Min[1] {
+		for i := range points {
+			points[i][1] = min(points[i][1], cut)
+		}
+	}
 	size, c := boundsOf(points).Size(), firstView
 	c.Pitch += 0.22 * float64(unit(2.5*size[1]/max(size[0], size[2], 1e-30)-0.75))
 	return c.FramePoints(points, aspect)
