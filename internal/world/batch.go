@@ -34,7 +34,7 @@ func (b *batch) newJob(w *World, index Index) *job {
 	}
 	j := b.jobs[b.used]
 	b.used++
-	*j = job{asker: asker{w: w, heights: j.heights[:0], faces: j.faces}, index: index, events: j.events[:0]}
+	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], faces: j.faces, matches: j.matches}, index: index, events: j.events[:0]}
 	return j
 }
 
@@ -105,6 +105,14 @@ func (j *job) deliver() {
 		}
 		w.Answers.Heights = append(w.Answers.Heights, j.heights...)
 	}
+	if len(j.ids) > 0 {
+		for _, i := range j.events {
+			if w.Frame.Events[i].Op.ListsIDs() {
+				w.Answers.Of[i].First += int32(len(w.Answers.IDs))
+			}
+		}
+		w.Answers.IDs = append(w.Answers.IDs, j.ids...)
+	}
 	w.Answers.Hash += j.hash
 	w.Usage.Of[j.index].Add(j.work)
 	w.Usage.Paths.Add(&j.paths)
@@ -119,12 +127,22 @@ func (j *job) hashOf(event int32) uint64 {
 	if a.Hit {
 		light |= 1 << 48
 	}
+	if a.Full {
+		light |= 1 << 49
+	}
 	h := mix(uint64(event)+1, light)
+	if a.OnEntity {
+		h = mix(h, uint64(a.Entity))
+	}
 	h = mix(h, uint64(math.Float32bits(a.Value+0))<<32|uint64(uint32(a.Triangle)))
 	h = mix(h, uint64(uint32(a.Room))<<32|uint64(uint32(a.Count)))
 	if j.w.Frame.Events[event].Op.ListsHeights() {
 		for _, y := range j.heights[a.First : a.First+a.Count] {
 			h = mix(h, uint64(math.Float32bits(y+0))) // adding zero turns -0 into 0
+		}
+	} else if j.w.Frame.Events[event].Op.ListsIDs() && !a.Full {
+		for _, id := range j.ids[a.First : a.First+a.Count] {
+			h = mix(h, uint64(id))
 		}
 	}
 	return h

@@ -9,20 +9,12 @@ import (
 
 // Entity is what the world knows of one entity: where it was put, and what its own queries last found.
 type Entity struct {
-	Alive    bool
-	Kind     workload.Kind
-	Light    spatial.Color // white until it has asked
-	Room     int32         // -1 until it has found a floor
-	Category uint32
-	Center   spatial.Vec3F
-	Half     spatial.Vec3F
-	Radius   float32
-	Step     spatial.Vec3F // its last move that was not straight up or down
-}
+	Body
+	Light spatial.Color // white until it has asked
+	Room  int32         // -1 until it has found a floor
+	Step  spatial.Vec3F // its last move that was not straight up or down
 
-// Bounds returns the box round the entity.
-func (e *Entity) Bounds() spatial.AABB3F {
-	return spatial.AABB3F{Min: e.Center.Sub(e.Half), Max: e.Center.Add(e.Half)}.Grow(e.Radius)
+	pending bool // written since the last commit
 }
 
 // Entity returns a living entity, or nil.
@@ -47,6 +39,30 @@ func (w *World) Entities() iter.Seq2[int32, *Entity] {
 // Population returns the number of living entities.
 func (w *World) Population() int { return w.alive }
 
+// Committed returns an entity as the trees see it, which is as it was at the last commit, or nil.
+func (w *World) Committed(id int32) *Body {
+	if id < 0 || int(id) >= len(w.committed) || !w.committed[id].Alive {
+		return nil
+	}
+	return &w.committed[id]
+}
+
+// Snapshot appends the events that give any world of this level the same entities, both as the trees see them and
+// as they have been written since.
+func (w *World) Snapshot(events []workload.Event) []workload.Event {
+	events = append(events, workload.Event{Op: workload.Clear})
+	for id := range w.committed {
+		if b := &w.committed[id]; b.Alive {
+			events = append(events, b.Place(int32(id)))
+		}
+	}
+	events = append(events, workload.Event{Op: workload.Commit})
+	for _, id := range w.pending {
+		events = append(events, w.entities[id].Place(id))
+	}
+	return events
+}
+
 // write carries out a run of events that are not queries.
 func (w *World) write(first, end int) {
 	clear(w.Answers.Of[first:end])
@@ -56,31 +72,52 @@ func (w *World) write(first, end int) {
 		case workload.Place:
 			w.place(e)
 		case workload.Remove:
-			if entity := w.Entity(e.ID); entity != nil {
-				entity.Alive = false
-				w.alive--
-			}
+			w.remove(e.ID)
 		case workload.Clear:
-			w.entities, w.alive = w.entities[:0], 0
+			for id := range w.entities {
+				w.remove(int32(id))
+			}
+		case workload.Commit:
+			for _, id := range w.pending {
+				w.committed[id], w.entities[id].pending = w.entities[id].Body, false
+			}
+			w.pending = w.pending[:0]
 		}
 	}
 }
 
 func (w *World) place(e *workload.Event) {
-	if e.ID < 0 || !e.A.Finite() {
+	body, ok := bodyOf(e)
+	if !ok {
 		return
 	}
 	for int(e.ID) >= len(w.entities) {
-		w.entities = append(w.entities, Entity{})
+		w.entities, w.committed = append(w.entities, Entity{}), append(w.committed, Body{})
 	}
 	entity := &w.entities[e.ID]
 	if !entity.Alive {
-		*entity = Entity{Alive: true, Light: spatial.White, Room: -1}
+		entity.Light, entity.Room, entity.Step = spatial.White, -1, spatial.Vec3F{}
 		w.alive++
 	} else if e.A.XZ() != entity.Center.XZ() {
 		entity.Step = e.A.Sub(entity.Center)
 	}
-	entity.Kind, entity.Category, entity.Center, entity.Half, entity.Radius = e.Kind, e.Mask, e.A, e.B, e.R
+	entity.Body = body
+	w.touch(e.ID)
+}
+
+func (w *World) remove(id int32) {
+	if entity := w.Entity(id); entity != nil {
+		entity.Alive = false
+		w.alive--
+		w.touch(id)
+	}
+}
+
+// touch notes that the next commit must look at an entity.
+func (w *World) touch(id int32) {
+	if entity := &w.entities[id]; !entity.pending {
+		entity.pending, w.pending = true, append(w.pending, id)
+	}
 }
 
 // remember gives the askers of a run of queries the room and the light that they found.

@@ -10,13 +10,12 @@ import (
 
 // Explanation is a query that was run a second time, with a trace and outside the timers.
 type Explanation struct {
-	Event   workload.Event
-	Detail  *workload.Detail
-	Answer  workload.Answer
-	Heights []float32 // the answer's list
-	Cost    spatial.Cost
-	Trace   spatial.Trace
-	Column  *column.Explanation // every candidate and its fate; for Floor, Light and Stack
+	Event  workload.Event
+	Detail *workload.Detail
+	Result
+	Cost   spatial.Cost
+	Trace  spatial.Trace
+	Column *column.Explanation // every candidate and its fate; for Floor, Light and Stack
 }
 
 // Watch asks the next Apply to explain an event of its frame at that point in the frame.
@@ -28,21 +27,18 @@ func (w *World) Explain(event int) *Explanation {
 	if event < 0 || event >= len(w.Frame.Events) || !w.Frame.Events[event].Op.IsQuery() {
 		return nil
 	}
-	if w.explained[event] == nil && (event > w.lastWrite || asksLevel(w.Frame.Events[event].Op)) {
+	if w.explained[event] == nil && (event > w.lastWrite || !asksEntities(&w.Frame.Events[event])) {
 		w.explain(event)
 	}
 	return w.explained[event]
 }
-
-// asksLevel reports whether a query reads only the level, which no write changes.
-func asksLevel(op workload.Op) bool { return op >= workload.Floor && op <= workload.Frustum }
 
 // Ask explains a query that is not part of the stream. It changes no index, counter or cache.
 func (w *World) Ask(e workload.Event, detail *workload.Detail) *Explanation {
 	x := &Explanation{Event: e, Detail: detail}
 	a := asker{w: w, trace: &x.Trace}
 	x.Answer, x.Cost = a.answer(&e, detail)
-	x.Heights = a.heights
+	x.Heights, x.IDs = a.heights, a.ids
 	switch e.Op {
 	case workload.Floor:
 		x.Column = w.Ground.Columns.Explain(column.RoomQuery, e.A)

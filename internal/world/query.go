@@ -15,11 +15,21 @@ type asker struct {
 	trace   *spatial.Trace
 	private *cache.Worker // nil sends look-aheads straight to the index
 	heights []float32     // the lists of its answers so far
+	ids     []int32
 	faces   []column.Hit
+	matches []match
 }
 
-// answer makes one query. A list in the answer lies in a.heights.
+// answer makes one query. A list in the answer lies in a.heights or a.ids.
 func (a *asker) answer(e *workload.Event, detail *workload.Detail) (workload.Answer, spatial.Cost) {
+	answer, cost := a.askLevel(e, detail)
+	if asksEntities(e) {
+		answer = better(e.Op, answer, a.scanEntities(e, detail))
+	}
+	return answer, cost
+}
+
+func (a *asker) askLevel(e *workload.Event, detail *workload.Detail) (workload.Answer, spatial.Cost) {
 	g := a.w.Ground
 	switch e.Op {
 	case workload.Floor:

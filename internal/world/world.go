@@ -30,6 +30,8 @@ type World struct {
 	Ticks   int            // frames applied
 
 	entities  []Entity
+	committed []Body  // as long as entities
+	pending   []int32 // written since the last commit
 	alive     int
 	lookAhead *lookAhead
 	batch     batch
@@ -65,7 +67,7 @@ func (w *World) Retune(g *ground.Ground, settings loaders.Settings) error {
 func (w *World) Apply(f *workload.Frame) *workload.Answers {
 	start := time.Now()
 	w.Frame, w.Usage, w.lastWrite = f, Usage{}, -1
-	w.Answers = workload.Answers{Of: resized(w.Answers.Of, len(f.Events)), Heights: w.Answers.Heights[:0]}
+	w.Answers = workload.Answers{Of: resized(w.Answers.Of, len(f.Events)), Heights: w.Answers.Heights[:0], IDs: w.Answers.IDs[:0]}
 	w.Costs = resized(w.Costs, len(f.Events))
 	clear(w.explained)
 

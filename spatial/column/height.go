@@ -85,8 +85,8 @@ func upright(t *spatial.Triangle) bool {
 	return area.Value() == 0
 }
 
-// blend interpolates the corners' colours at a point that the triangle covers.
-func blend(t *spatial.Triangle, colors *[3]spatial.Color, x, z float32) (c spatial.Color) {
+// Blend interpolates the corners' colours at a point that the triangle covers.
+func Blend(t *spatial.Triangle, colors *[3]spatial.Color, x, z float32) (c spatial.Color) {
 	var w [3]float64
 	var size float64
 	for i := range t {

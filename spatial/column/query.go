@@ -65,7 +65,7 @@ func (ix *Index) Light(p spatial.Vec3F, trace *spatial.Trace) (lit Lit, cost spa
 	}
 	lit.Color = spatial.White
 	if lit.Found && len(ix.geo.Colors) != 0 {
-		lit.Color = blend(&ix.geo.Triangles[lit.Triangle], &ix.geo.Colors[lit.Triangle], p[0], p[2])
+		lit.Color = Blend(&ix.geo.Triangles[lit.Triangle], &ix.geo.Colors[lit.Triangle], p[0], p[2])
 	}
 	return lit, cost
 }

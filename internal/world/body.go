@@ -1,0 +1,133 @@
+package world
+
+import (
+	"math"
+
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// Body is an entity as the indexes see it. Its tests here define the answers to queries of entities.
+type Body struct {
+	Alive    bool
+	Kind     workload.Kind
+	Solid    bool
+	Category uint32
+	Center   spatial.Vec3F
+	Half     spatial.Vec3F // zero for a round kind
+	Radius   float32       // zero for any other
+}
+
+// bodyOf reads a Place event, taking sizes by their magnitude. It refuses one that no index could hold.
+func bodyOf(e *workload.Event) (b Body, ok bool) {
+	b = Body{Alive: true, Kind: e.Kind, Solid: e.Solid, Category: e.Mask, Center: e.A}
+	if e.Kind.Round() {
+		b.Radius = abs(e.R)
+	} else {
+		b.Half = spatial.Vec3F{abs(e.B[0]), abs(e.B[1]), abs(e.B[2])}
+	}
+	ok = e.ID >= 0 && e.ID < workload.MaxEntities && e.Kind < workload.Kinds
+	for i, c := range b.Center {
+		ok = ok && abs(c)+b.Half[i]+b.Radius <= maxCoordinate
+	}
+	return b, ok
+}
+
+// maxCoordinate leaves room in a float32 for any margin.
+const maxCoordinate = 1e37
+
+func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+
+// Place returns the event that makes an entity this body, or removes it if the body is not alive.
+func (b *Body) Place(id int32) workload.Event {
+	if !b.Alive {
+		return workload.Event{Op: workload.Remove, ID: id}
+	}
+	return workload.Event{Op: workload.Place, ID: id, Kind: b.Kind, Solid: b.Solid, Mask: b.Category, A: b.Center, B: b.Half, R: b.Radius}
+}
+
+// Bounds returns the box round the body. A flat kind's has the height that it was placed with.
+func (b *Body) Bounds() spatial.AABB3F {
+	return spatial.AABB3F{Min: b.Center.Sub(b.Half), Max: b.Center.Add(b.Half)}.Grow(b.Radius)
+}
+
+// extent is Bounds, with a flat kind reaching every height.
+func (b *Body) extent() spatial.AABB3F {
+	box := b.Bounds()
+	if b.Kind.Flat() {
+		box.Min[1], box.Max[1] = -math.MaxFloat32, math.MaxFloat32
+	}
+	return box
+}
+
+// squaredGap returns the square of the distance from a round body's centre to a box.
+func (b *Body) squaredGap(box spatial.AABB3F) float64 {
+	if b.Kind.Flat() {
+		box.Min[1], box.Max[1] = b.Center[1], b.Center[1]
+	}
+	return box.SquaredDistance(b.Center)
+}
+
+func square(v float64) float64 { return float64(v * v) }
+
+func (b *Body) touchesBox(box spatial.AABB3F) bool {
+	if b.Kind.Round() {
+		return b.squaredGap(box) <= square(float64(b.Radius))
+	}
+	return b.extent().Touches(box)
+}
+
+func (b *Body) touchesSphere(center spatial.Vec3F, radius float32) bool {
+	if b.Kind.Round() {
+		return b.squaredGap(spatial.AABB3F{Min: center, Max: center}) <= square(float64(b.Radius)+float64(radius))
+	}
+	return b.extent().SquaredDistance(center) <= square(float64(radius))
+}
+
+// SquaredDistance returns the square of the distance from p to the body's shape, which is zero inside it.
+func (b *Body) SquaredDistance(p spatial.Vec3F) float64 {
+	if b.Kind.Round() {
+		return square(max(0, math.Sqrt(b.squaredGap(spatial.AABB3F{Min: p, Max: p}))-float64(b.Radius)))
+	}
+	return b.extent().SquaredDistance(p)
+}
+
+// Ray returns the distance at which a ray enters the body, which is zero if it starts inside.
+func (b *Body) Ray(from, dir spatial.Vec3F) (distance float32, hit bool) {
+	if !b.Kind.Round() {
+		return b.extent().Ray(from, dir)
+	}
+	to, d := b.Center.D().Sub(from.D()), dir.D()
+	length := d.Len()
+	if b.Kind.Flat() {
+		to[1], d[1] = 0, 0
+	}
+	outside, toward := to.Dot(to)-square(float64(b.Radius)), to.Dot(d)
+	if outside <= 0 {
+		return 0, length > 0
+	}
+	aside := to.Cross(d)
+	chord := float64(d.Dot(d)*square(float64(b.Radius))) - aside.Dot(aside)
+	if !(toward > 0 && chord >= 0) {
+		return 0, false
+	}
+	return float32(outside / (toward + math.Sqrt(chord)) * length), true
+}
+
+// Top returns the height of the body's upper surface over a point. A flat kind has none.
+func (b *Body) Top(x, z float32) (y float32, over bool) {
+	switch {
+	case b.Kind.Flat():
+		return 0, false
+	case b.Kind.Round():
+		rise := square(float64(b.Radius)) - b.squaredOffset(x, z)
+		return float32(float64(b.Center[1]) + math.Sqrt(max(rise, 0))), rise >= 0
+	}
+	box := b.Bounds()
+	return box.Max[1], box.Min[0] <= x && x <= box.Max[0] && box.Min[2] <= z && z <= box.Max[2]
+}
+
+// squaredOffset returns the square of the distance in XZ from the centre to a point.
+func (b *Body) squaredOffset(x, z float32) float64 {
+	return square(float64(b.Center[0])-float64(x)) + square(float64(b.Center[2])-float64(z))
+}

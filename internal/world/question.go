@@ -1,0 +1,154 @@
+package world
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// question is a query as it bears on entities. The scan puts it to every body, and an index to its candidates.
+type question struct {
+	*workload.Event
+	box     spatial.AABB3F // between A and B
+	frustum *spatial.Frustum
+	ignore  []int32
+	valid   bool // its numbers can match something
+}
+
+func questionOf(e *workload.Event, detail *workload.Detail) question {
+	q := question{Event: e, valid: e.A.Finite()}
+	if detail != nil {
+		q.frustum, q.ignore = &detail.Frustum, detail.Ignore
+	}
+	switch e.Op {
+	case workload.Circle, workload.Sphere:
+		q.valid = q.valid && e.R >= 0 && e.R <= math.MaxFloat32
+	case workload.Rect, workload.Box, workload.Count:
+		q.valid = q.valid && e.B.Finite()
+		q.box = spatial.AABB3F{Min: e.A, Max: e.A}.Extend(e.B)
+	case workload.Ray, workload.Cast:
+		q.valid = q.valid && e.B.Finite() && e.B != spatial.Vec3F{} && e.R >= 0
+	case workload.Seen:
+		q.valid = q.frustum != nil && q.frustum.Finite()
+	}
+	return q
+}
+
+// asksGrid reports whether an op sees each write at once, and not at the next commit.
+func asksGrid(op workload.Op) bool { return op == workload.Circle || op == workload.Rect }
+
+// needsSolid reports whether an op asks the level, and solid entities as well.
+func needsSolid(op workload.Op) bool { return op == workload.Floor || op == workload.Ray }
+
+// asksEntities reports whether any entity can bear on a query's answer.
+func asksEntities(e *workload.Event) bool {
+	return needsSolid(e.Op) && e.Mask != 0 || e.Op >= workload.Circle && e.Op <= workload.Seen
+}
+
+// admits reports whether a body is one that the query is about, wherever it is.
+func (q *question) admits(id int32, b *Body) bool {
+	return b.Alive && b.Category&q.Mask != 0 && (b.Solid || !needsSolid(q.Op)) && !slices.Contains(q.ignore, id)
+}
+
+// test reports whether a body is in the query's reach. Where only the best are wanted, a lower rank is better: it is
+// the squared distance for Nearest, the distance along a ray, and for Floor the height negated.
+func (q *question) test(b *Body) (rank float64, ok bool) {
+	switch q.Op {
+	case workload.Circle:
+		return 0, b.squaredOffset(q.A[0], q.A[2]) <= square(float64(q.R))
+	case workload.Rect:
+		x, z := b.Center[0], b.Center[2]
+		return 0, q.box.Min[0] <= x && x <= q.box.Max[0] && q.box.Min[2] <= z && z <= q.box.Max[2]
+	case workload.Box, workload.Count:
+		return 0, b.touchesBox(q.box)
+	case workload.Sphere:
+		return 0, b.touchesSphere(q.A, q.R)
+	case workload.Seen:
+		return 0, q.frustum.Touches(b.extent())
+	case workload.Nearest:
+		return b.SquaredDistance(q.A), true
+	case workload.Floor:
+		y, over := b.Top(q.A[0], q.A[2])
+		return -float64(y), over && y <= q.A[1]
+	default:
+		distance, hit := b.Ray(q.A, q.B)
+		return float64(distance), hit && distance <= q.R
+	}
+}
+
+// match is an entity that passed a question's tests.
+type match struct {
+	id   int32
+	rank float64
+}
+
+func byRank(a, b match) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.id, b.id)) }
+
+// offer tests one body, and keeps it if it matches.
+func (a *asker) offer(q *question, id int32, b *Body) {
+	if q.admits(id, b) {
+		if rank, ok := q.test(b); ok {
+			a.matches = append(a.matches, match{id, rank})
+		}
+	}
+}
+
+// conclude makes the answer from a.matches, and empties it. A list in the answer lies in a.ids.
+func (a *asker) conclude(q *question) workload.Answer {
+	found := a.matches
+	a.matches = found[:0]
+	switch {
+	case len(found) == 0:
+		return workload.Answer{}
+	case q.Op == workload.Count:
+		return workload.Answer{Hit: true, Count: int32(len(found))}
+	case !q.Op.ListsIDs():
+		best := slices.MinFunc(found, byRank)
+		if q.Op == workload.Floor {
+			best.rank = -best.rank
+		}
+		return workload.Answer{Hit: true, OnEntity: true, Entity: best.id, Value: float32(best.rank), Triangle: -1, Room: -1}
+	case q.Op == workload.Nearest:
+		slices.SortFunc(found, byRank)
+	}
+	first := len(a.ids)
+	for _, m := range found {
+		a.ids = append(a.ids, m.id)
+	}
+	return a.idsFrom(q, first)
+}
+
+// idsFrom returns the answer whose list is the tail of a.ids, which it cuts to the buffer's capacity and puts in order.
+func (a *asker) idsFrom(q *question, first int) workload.Answer {
+	n := len(a.ids) - first
+	if n == 0 {
+		return workload.Answer{}
+	}
+	answer := workload.Answer{Hit: true, First: int32(first), Count: int32(n)}
+	if q.N > 0 && n > int(q.N) {
+		answer.Count, answer.Full = q.N, q.Op != workload.Nearest
+		a.ids = a.ids[:first+int(q.N)]
+	}
+	if q.Op != workload.Nearest {
+		slices.Sort(a.ids[first:])
+	}
+	return answer
+}
+
+// better chooses between what a Floor or Ray found in the level and among entities. A tie goes to the level.
+// An entity that is stood on keeps the triangle and room below it.
+func better(op workload.Op, level, entity workload.Answer) workload.Answer {
+	switch {
+	case !entity.Hit:
+		return level
+	case !level.Hit || op == workload.Ray && entity.Value < level.Value:
+		return entity
+	case op == workload.Floor && entity.Value > level.Value:
+		entity.Triangle, entity.Room = level.Triangle, level.Room
+		return entity
+	}
+	return level
+}
