@@ -1,0 +1,36 @@
+package hashgrid
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"plumbline/spatial"
+)
+
+// BenchmarkTick moves 100,000 points and asks 10,000 circles, each of which finds about eight.
+func BenchmarkTick(b *testing.B) {
+	const count, side, radius = 100_000, 1000, 5
+	rng := rand.New(rand.NewPCG(1, 2))
+	at, step := make([]point, count), make([]point, count)
+	for i := range at {
+		at[i] = point{rng.Float32() * side, rng.Float32() * side}
+		step[i] = point{rng.Float32() - 0.5, rng.Float32() - 0.5}
+	}
+	g := mustNew(b, Options{CellSize: 2 * radius, Buckets: 1 << 15, Limit: count}, at...)
+	var out [256]int32
+	ticks, found := 0, 0
+	for ; b.Loop(); ticks++ {
+		way := float32(1 - ticks/32%2*2) // there and back, so that the density stays the same
+		for i := range at {
+			at[i] = point{at[i][0] + way*step[i][0], at[i][1] + way*step[i][1]}
+			if _, err := g.Update(int32(i), at[i]); err != nil {
+				b.Fatal(err)
+			}
+		}
+		for _, p := range at[:count/10] {
+			n, _, _ := g.Circle(spatial.Sphere2F{Center: p, Radius: radius}, everyone, out[:], nil)
+			found += n
+		}
+	}
+	b.ReportMetric(float64(found)/float64(ticks*count/10), "found/query")
+}
