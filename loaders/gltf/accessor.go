@@ -14,7 +14,8 @@ var (
 	typeComponents = map[string]int{"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 )
 
-// array is an accessor whose ranges have been checked, with its sparse values put in place.
+// array is an accessor whose ranges have been checked. Its data, with any sparse values in place, is there after
+// stageSparse.
 type array struct {
 	data          []byte
 	count, stride int
@@ -34,7 +35,7 @@ func (r *reader) accessor(i whole, types ...string) (*array, error) {
 	}
 	if r.arrays[i] == nil {
 		if r.arrays[i], err = r.array(spec); err == nil && spec.Sparse != nil {
-			err = r.applySparse(r.arrays[i], spec)
+			err = r.sparse(r.arrays[i], i, spec)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("accessor %d: %w", i, err)
@@ -53,33 +54,32 @@ func (r *reader) array(spec *jsonAccessor) (*array, error) {
 		a.data = make([]byte, width) // with a stride of zero, every element is these zeros
 		return a, r.spend(a.count)
 	}
-	data, stride, err := r.view(*spec.BufferView)
+	v, err := r.view(*spec.BufferView)
 	if err != nil {
 		return nil, err
 	}
-	if stride != 0 && (stride < width || stride > 252) {
-		return nil, fmt.Errorf("bufferView %d has a byteStride of %d, for elements of %d bytes", *spec.BufferView, stride, width)
+	if v.stride != 0 && (v.stride < width || v.stride > 252) {
+		return nil, fmt.Errorf("bufferView %d has a byteStride of %d, for elements of %d bytes", *spec.BufferView, v.stride, width)
 	}
-	a.stride = max(stride, width)
-	if end := int(spec.ByteOffset) + max(0, (a.count-1)*a.stride+width); end > len(data) {
-		return nil, fmt.Errorf("its %d elements need %d bytes, and bufferView %d has %d", a.count, end, *spec.BufferView, len(data))
+	a.stride = max(v.stride, width)
+	if end := int(spec.ByteOffset) + max(0, (a.count-1)*a.stride+width); end > v.length {
+		return nil, fmt.Errorf("its %d elements need %d bytes, and bufferView %d has %d", a.count, end, *spec.BufferView, v.length)
 	}
-	a.data = data[spec.ByteOffset:]
+	offset := spec.ByteOffset
+	r.later(stageArrays, func() error {
+		a.data = v.data[offset:]
+		return nil
+	})
 	return a, r.spend(a.count)
 }
 
-// spend takes n elements from what the file's size allows.
-func (r *reader) spend(n int) error {
-	if r.elementsLeft -= n; r.elementsLeft < 0 {
-		return fmt.Errorf("its %d elements pass the limit for all accessors, which is %d plus %d for each byte of data", n, freeElements, elementsPerByte)
-	}
-	return nil
-}
-
-func (r *reader) applySparse(a *array, spec *jsonAccessor) error {
+// sparse checks the values that replace some of accessor i's, and leaves a job to put them in place.
+func (r *reader) sparse(a *array, i whole, spec *jsonAccessor) error {
 	where, what := spec.Sparse.Indices, spec.Sparse.Values
 	if where.BufferView == nil || what.BufferView == nil {
 		return errors.New("its sparse indices or values have no bufferView")
+	} else if where.ComponentType == typeFloat {
+		return errors.New("its sparse indices are floats")
 	}
 	where.Count, where.Type = spec.Sparse.Count, "SCALAR"
 	what.Count, what.Type, what.ComponentType = spec.Sparse.Count, spec.Type, spec.ComponentType
@@ -92,17 +92,21 @@ func (r *reader) applySparse(a *array, spec *jsonAccessor) error {
 		return fmt.Errorf("sparse values: %w", err)
 	}
 	width := a.size * typeComponents[spec.Type]
-	dense := make([]byte, a.count*width)
-	for i := range a.count {
-		copy(dense[i*width:][:width], a.data[i*a.stride:])
-	}
-	for i, place := range places.indices() {
-		if int(place) >= a.count {
-			return fmt.Errorf("sparse index %d is out of range for %d elements", place, a.count)
+	r.decoded += a.count*width + 4*places.count
+	r.later(stageSparse, func() error {
+		dense := make([]byte, a.count*width)
+		for k := range a.count {
+			copy(dense[k*width:][:width], a.data[k*a.stride:])
 		}
-		copy(dense[int(place)*width:][:width], values.data[i*values.stride:])
-	}
-	a.data, a.stride = dense, width
+		for k, place := range places.indices() {
+			if int(place) >= a.count {
+				return fmt.Errorf("accessor %d: sparse index %d is out of range for %d elements", i, place, a.count)
+			}
+			copy(dense[int(place)*width:][:width], values.data[k*values.stride:])
+		}
+		a.data, a.stride = dense, width
+		return nil
+	})
 	return nil
 }
 

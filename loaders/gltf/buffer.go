@@ -9,19 +9,33 @@ import (
 	"strings"
 )
 
-// view returns the bytes of a buffer view, and its stride or zero.
-func (r *reader) view(i whole) (data []byte, stride int, err error) {
-	v, err := element(r.doc.BufferViews, i, "bufferView")
+// view is a buffer view. The data of a compressed one arrives in stageViews.
+type view struct {
+	data           []byte
+	length, stride int // the stride may be zero
+}
+
+func (r *reader) view(i whole) (v *view, err error) {
+	spec, err := element(r.doc.BufferViews, i, "bufferView")
+	if err != nil || r.views[i] != nil {
+		return r.views[i], err
+	}
+	place, name := label("bufferView", i, ""), extMeshoptKHR
+	if spec.Extensions[name] == nil {
+		name = extMeshopt
+	}
+	if text := spec.Extensions[name]; text != nil {
+		place += ": " + name
+		v, err = r.meshoptView(place, text)
+	} else {
+		v = &view{length: int(spec.ByteLength)}
+		v.data, err = r.bufferRange(spec.Buffer, spec.ByteOffset, spec.ByteLength)
+	}
 	if err != nil {
-		return nil, 0, err
+		return nil, fmt.Errorf("%s: %w", place, err)
 	}
-	if data, err = r.compressedView(v); data == nil && err == nil {
-		data, err = r.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
-	}
-	if err != nil {
-		return nil, 0, fmt.Errorf("bufferView %d: %w", i, err)
-	}
-	return data, int(v.ByteStride), nil
+	v.stride, r.views[i] = int(spec.ByteStride), v
+	return v, nil
 }
 
 // bufferRange returns part of a buffer, which it loads on first use.

@@ -1,8 +1,14 @@
 package gltf
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+
+	"plumbline/loaders/gltf/internal/draco"
+	"plumbline/loaders/gltf/internal/meshopt"
+	"plumbline/spatial"
 )
 
 const (
@@ -11,26 +17,113 @@ const (
 	extMeshoptKHR = "KHR_meshopt_compression"
 )
 
-// compressedView returns the bytes of a view that is stored only in compressed form, and nil for any other.
-func (r *reader) compressedView(v *jsonView) ([]byte, error) { //nolint:unparam // every compression is refused
-	fallback, err := element(r.doc.Buffers, v.Buffer, "buffer")
-	hollow := err == nil && fallback.URI == "" && v.Buffer > 0
-	return nil, r.refuse(v.Extensions, hollow, extMeshopt, extMeshoptKHR)
+// meshoptView checks a compressed view, and leaves a job to decode it. The fallback buffer is never opened.
+func (r *reader) meshoptView(place string, text json.RawMessage) (*view, error) {
+	var spec struct {
+		jsonView
+		Count        whole
+		Mode, Filter string
+	}
+	if err := json.Unmarshal(text, &spec); err != nil {
+		return nil, err
+	}
+	data, err := r.bufferRange(spec.Buffer, spec.ByteOffset, spec.ByteLength)
+	if err != nil {
+		return nil, err
+	}
+	stream := meshopt.Stream{Mode: spec.Mode, Filter: spec.Filter, Count: int(spec.Count), Stride: int(spec.ByteStride), Data: data}
+	if err := stream.Check(); err != nil {
+		return nil, err
+	}
+	v := &view{length: stream.Count * stream.Stride}
+	r.elementsLeft += elementsPerByte * v.length
+	r.later(stageViews, func() (err error) {
+		if v.data, err = stream.Decode(); err != nil {
+			return fmt.Errorf("%s: %w", place, err)
+		}
+		return nil
+	})
+	return v, r.inflate(v.length)
 }
 
-// compressedPrimitive returns the decoder of a primitive that is stored only in compressed form, and nil for any other.
-func (r *reader) compressedPrimitive(p *jsonPrimitive) (decoder, error) { //nolint:unparam // every compression is refused
-	fallback, err := element(r.doc.Accessors, *p.Attributes.Position, "accessor")
-	hollow := err == nil && fallback.BufferView == nil
-	return nil, r.refuse(p.Extensions, hollow, extDraco)
-}
-
-// refuse fails if one of the named compressions is present, and it is required or its plain copy is hollow.
-func (r *reader) refuse(present extensions, hollow bool, names ...string) error {
-	for _, name := range names {
-		if present[name] != nil && (hollow || slices.Contains(r.doc.ExtensionsRequired, name)) {
-			return remedied{fmt.Errorf("%s is not supported; export the level without compression", name)}
+// dracoPrimitive checks a compressed primitive, and returns its decoder and how many triangles it has. The accessors
+// say only whether integers are normalized: their counts may be those from before compression.
+func (r *reader) dracoPrimitive(spec *jsonPrimitive, text json.RawMessage) (decoder, int, error) {
+	var packed struct {
+		BufferView *whole
+		Attributes jsonAttributes
+	}
+	if err := json.Unmarshal(text, &packed); err != nil {
+		return nil, 0, err
+	} else if packed.BufferView == nil {
+		return nil, 0, errors.New("it has no bufferView")
+	}
+	v, err := r.view(*packed.BufferView)
+	if err != nil {
+		return nil, 0, err
+	}
+	header, err := draco.Open(v.data)
+	if err != nil {
+		return nil, 0, err
+	}
+	position, err := element(r.doc.Accessors, *spec.Attributes.Position, "accessor")
+	if err != nil {
+		return nil, 0, err
+	}
+	// What the extension does not list is stored plainly, which can match only points that kept their order.
+	var ids []int
+	plain := jsonPrimitive{Attributes: spec.Attributes}
+	if packed.Attributes.Position != nil {
+		ids, plain.Attributes.Position = append(ids, int(*packed.Attributes.Position)), nil
+	} else if !header.Ordered {
+		return nil, 0, errors.New("it reorders the vertices, and does not hold POSITION")
+	}
+	colored := packed.Attributes.Color != nil && spec.Attributes.Color != nil
+	if colored {
+		ids = append(ids, int(*packed.Attributes.Color))
+	}
+	if colored || !header.Ordered {
+		if plain.Attributes.Color = nil; !colored && spec.Attributes.Color != nil {
+			r.warn("accessor %d is colours outside the Draco data, which were passed over", *spec.Attributes.Color)
 		}
 	}
-	return nil
+	rest, err := r.plainPrimitive(&plain)
+	if err != nil {
+		return nil, 0, err
+	}
+	size := 12*header.Triangles + 18*header.Points
+	r.scratch = max(r.scratch, 8*size)
+	return func(p *Primitive) error {
+		mesh, err := header.Decode(ids...)
+		if err == nil && slices.ContainsFunc(mesh.Attributes, func(a draco.Attribute) bool { return a.Components < 3 }) {
+			err = errors.New("a position or a colour has fewer than three components")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", extDraco, err)
+		}
+		rest(p) //nolint:errcheck // a plain primitive cannot fail
+		if p.Indices = mesh.Indices; p.Indices == nil {
+			p.Indices = []uint32{}
+		}
+		if packed.Attributes.Position != nil {
+			p.Positions = triples(mesh.Attributes[0], position.Normalized, func(x, y, z float32) spatial.Vec3F { return spatial.Vec3F{x, y, z} })
+		}
+		if colored {
+			p.Colors = triples(mesh.Attributes[len(ids)-1], true, spatial.RGB)
+		}
+		return nil
+	}, header.Triangles, r.inflate(size)
+}
+
+// triples converts the first three components of each point.
+func triples[T spatial.Vec3F | spatial.Color](a draco.Attribute, normalized bool, convert func(x, y, z float32) T) []T {
+	out := make([]T, len(a.Values)/a.Components)
+	for i := range out {
+		v := [3]float32(a.Values[i*a.Components:])
+		for c := 0; normalized && a.Full != 0 && c < len(v); c++ {
+			v[c] = max(v[c]/a.Full, -1)
+		}
+		out[i] = convert(v[0], v[1], v[2])
+	}
+	return out
 }

@@ -89,14 +89,16 @@ type jsonMesh struct {
 }
 
 type jsonPrimitive struct {
-	Attributes struct {
-		Position *whole `json:"POSITION,omitempty"`
-		Color    *whole `json:"COLOR_0,omitempty"`
-	} `json:"attributes"`
-	Indices    *whole     `json:"indices,omitempty"`
-	Material   *whole     `json:"material,omitempty"`
-	Mode       *whole     `json:"mode,omitempty"`
-	Extensions extensions `json:"extensions,omitempty"`
+	Attributes jsonAttributes `json:"attributes"`
+	Indices    *whole         `json:"indices,omitempty"`
+	Material   *whole         `json:"material,omitempty"`
+	Mode       *whole         `json:"mode,omitempty"`
+	Extensions extensions     `json:"extensions,omitempty"`
+}
+
+type jsonAttributes struct {
+	Position *whole `json:"POSITION,omitempty"`
+	Color    *whole `json:"COLOR_0,omitempty"`
 }
 
 type jsonMaterial struct {

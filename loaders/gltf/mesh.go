@@ -1,8 +1,10 @@
 package gltf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 )
@@ -47,33 +49,33 @@ func (r *reader) primitive(m *readMesh, spec *jsonPrimitive, place func() string
 		r.warn("%s is points or lines and was skipped", place())
 		return nil
 	}
-	decode, err := r.compressedPrimitive(spec)
-	if decode == nil && err == nil {
-		decode, err = r.plainPrimitive(spec)
-	}
-	if err != nil {
-		return err
-	}
 	material, err := r.material(spec.Material)
 	if err != nil {
 		return err
 	}
-	counted := spec.Attributes.Position
-	if spec.Indices != nil {
-		counted = spec.Indices
-	}
-	corners, err := element(r.doc.Accessors, *counted, "accessor")
-	if err != nil {
-		return err
-	}
-	if mode == modeTriangles {
-		m.triangles += int(corners.Count) / 3
+	var (
+		decode    decoder
+		triangles int
+	)
+	if text := spec.Extensions[extDraco]; text != nil {
+		mode = modeTriangles // Draco stores a strip as a list too
+		if decode, triangles, err = r.dracoPrimitive(spec, text); err != nil {
+			return fmt.Errorf("%s: %w", extDraco, err)
+		}
 	} else {
-		m.triangles += max(0, int(corners.Count)-2)
+		if decode, err = r.plainPrimitive(spec); err != nil {
+			return err
+		}
+		corners := r.arrays[*cmp.Or(spec.Indices, spec.Attributes.Position)].count
+		if triangles = corners / 3; mode != modeTriangles {
+			triangles = max(0, corners-2)
+			r.decoded += 12 * triangles
+		}
 	}
+	m.triangles += triangles
 	m.Primitives = append(m.Primitives, Primitive{Material: material})
 	p := &m.Primitives[len(m.Primitives)-1]
-	r.jobs = append(r.jobs, func() error {
+	r.later(stageMeshes, func() error {
 		err := decode(p)
 		if err == nil {
 			err = p.finish(mode)
@@ -115,6 +117,7 @@ func shared[T any](r *reader, known map[whole]func() []T, i *whole, decode func(
 	}
 	a, err := r.accessor(*i, types...)
 	if err == nil && known[*i] == nil {
+		r.decoded += a.count * int(reflect.TypeFor[T]().Size())
 		known[*i] = sync.OnceValue(func() []T { return decode(a) })
 	}
 	return known[*i], err

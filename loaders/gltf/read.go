@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
+	"reflect"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"plumbline/spatial"
 )
@@ -28,6 +26,7 @@ func Read(ctx context.Context, data []byte, open func(path string) ([]byte, erro
 		doc: doc, open: open, scene: Scene{Generator: doc.Asset.Generator},
 		elementsLeft: freeElements + elementsPerByte*len(bin),
 		buffers:      map[string][]byte{"": bin},
+		views:        map[whole]*view{},
 		arrays:       map[whole]*array{},
 		positions:    map[whole]func() []spatial.Vec3F{},
 		colors:       map[whole]func() []spatial.Color{},
@@ -57,9 +56,10 @@ type reader struct {
 	doc   *document
 	open  func(string) ([]byte, error)
 	scene Scene
-	jobs  []func() error
+	jobs  [stages][]func() error
 
 	buffers   map[string][]byte // by URI
+	views     map[whole]*view
 	arrays    map[whole]*array
 	positions map[whole]func() []spatial.Vec3F
 	colors    map[whole]func() []spatial.Color
@@ -69,6 +69,9 @@ type reader struct {
 	subtrees  []subtree // by node
 
 	elementsLeft int
+	inflated     int // bytes that decompression will make
+	decoded      int // bytes that the other jobs will make
+	scratch      int // the most that one job needs while it runs
 }
 
 func (r *reader) warn(format string, args ...any) {
@@ -147,10 +150,6 @@ func (r *reader) children(sum *subtree, list []whole, depth int, parent func() s
 		nodes = append(nodes, tree.node)
 	}
 	return nodes, nil
-}
-
-func overLimit(place string, limit int, what string) error {
-	return remedied{fmt.Errorf("%s passes the limit of %d %s; export a part of the level", place, limit, what)}
 }
 
 // node reads all but the children, and starts the totals of tree.
@@ -244,7 +243,8 @@ func (r *reader) instances(n *Node, text json.RawMessage) (count int, err error)
 		}
 		parts[k], count = a, a.count
 	}
-	r.jobs = append(r.jobs, func() error {
+	r.decoded += count * int(reflect.TypeFor[Affine]().Size())
+	r.later(stageMeshes, func() error {
 		n.Instances = slices.Grow(n.Instances, count)
 		for i := range count {
 			translation, rotation, scale := spatial.Vec3D{}, [4]float64{3: 1}, spatial.Vec3D{1, 1, 1}
@@ -258,23 +258,4 @@ func (r *reader) instances(n *Node, text json.RawMessage) (count int, err error)
 		return nil
 	})
 	return max(1, count), nil
-}
-
-// decode runs the jobs on every core, and reports the first in the file's order that fails.
-func (r *reader) decode(ctx context.Context) error {
-	errs := make([]error, len(r.jobs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, job := range r.jobs {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				errs[i] = job()
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return remedied{err}
-	}
-	return cmp.Or(errs...)
 }

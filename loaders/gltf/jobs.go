@@ -1,0 +1,53 @@
+package gltf
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Decoding is put off until the whole scene has been checked and counted. Each stage needs only those before it.
+const (
+	stageViews = iota
+	stageArrays
+	stageSparse
+	stageMeshes
+	stageShapes
+	stages
+)
+
+func (r *reader) later(stage int, job func() error) { r.jobs[stage] = append(r.jobs[stage], job) }
+
+// decode runs each stage's jobs on every core, and reports the first in the file's order that fails.
+func (r *reader) decode(ctx context.Context) error {
+	for _, jobs := range r.jobs {
+		errs := make([]error, len(jobs))
+		var (
+			workers sync.WaitGroup
+			taken   atomic.Int64
+			failed  atomic.Bool
+		)
+		for range min(len(jobs), runtime.GOMAXPROCS(0)) {
+			workers.Go(func() {
+				for !failed.Load() && ctx.Err() == nil {
+					i := int(taken.Add(1)) - 1
+					if i >= len(jobs) {
+						return
+					}
+					if errs[i] = jobs[i](); errs[i] != nil {
+						failed.Store(true)
+					}
+				}
+			})
+		}
+		workers.Wait()
+		if ctx.Err() != nil {
+			return remedied{ctx.Err()}
+		} else if failed.Load() {
+			return cmp.Or(errs...)
+		}
+	}
+	return nil
+}
