@@ -81,3 +81,19 @@ func (a Axes) LengthToGLTF(length float64) float64 { return length / table[a].un
 
 // LengthFromGLTF is the inverse of LengthToGLTF.
 func (a Axes) LengthFromGLTF(length float64) float64 { return float64(length * table[a].units) }
+
+// TurnToGLTF converts an engine's direction. Its length is kept, so nothing is rounded.
+func (a Axes) TurnToGLTF(dir spatial.Vec3D) (out spatial.Vec3D) {
+	for i, from := range table[a].from {
+		out[i] = float64(dir[from]*table[a].sign[i]) + 0
+	}
+	return out
+}
+
+// TurnFromGLTF is the inverse of TurnToGLTF.
+func (a Axes) TurnFromGLTF(dir spatial.Vec3D) (out spatial.Vec3D) {
+	for i, from := range table[a].from {
+		out[from] = float64(dir[i]*table[a].sign[i]) + 0
+	}
+	return out
+}

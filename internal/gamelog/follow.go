@@ -1,0 +1,184 @@
+package gamelog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+)
+
+var (
+	// ErrWait means that the game has written nothing more yet.
+	ErrWait = errors.New("the log has no more lines yet")
+	// ErrRestart means that the file was truncated or replaced. The records that follow are a new log's, from line one.
+	ErrRestart = errors.New("the log has started again")
+
+	// errQuiet is the first ErrWait once the writer has paused, which ends the frame in hand.
+	errQuiet = fmt.Errorf("%w", ErrWait)
+)
+
+// Follower reads a log that is still being written. It never blocks, and holds a last line back until it ends.
+type Follower struct {
+	Counts  // as of the latest call of Next
+	problem func(Problem)
+	items   chan followed
+	stop    chan struct{}
+	err     error
+}
+
+// followed is one of a record, a problem and an error.
+type followed struct {
+	record  *Record
+	problem *Problem
+	err     error
+	counts  Counts
+}
+
+// Follow starts to read a file, and looks at it again at each interval once it has reached the end.
+// Options.Problem is called from within Next.
+func Follow(path string, interval time.Duration, options Options) (*Follower, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &Follower{problem: options.Problem, items: make(chan followed, 1<<13), stop: make(chan struct{})}
+	go (&tail{follower: f, path: path, file: file, interval: interval}).run(options)
+	return f, nil
+}
+
+// Next implements [Records], but never ends: it returns [ErrWait] or [ErrRestart], and can then be called again.
+// Any other error is final. The record is the caller's to keep.
+func (f *Follower) Next() (*Record, error) {
+	for f.err == nil {
+		select {
+		case item, open := <-f.items:
+			if !open {
+				f.err = os.ErrClosed
+				break
+			}
+			f.Counts = item.counts
+			switch {
+			case item.problem != nil && f.problem != nil:
+				f.problem(*item.problem)
+			case item.problem != nil:
+			case item.err == nil, errors.Is(item.err, ErrWait), errors.Is(item.err, ErrRestart):
+				return item.record, item.err
+			default:
+				f.err = item.err
+			}
+		default:
+			return nil, ErrWait
+		}
+	}
+	return nil, f.err
+}
+
+// Close stops the reading and waits for the file to be let go. Call it once.
+func (f *Follower) Close() {
+	close(f.stop)
+	for range f.items {
+		continue
+	}
+}
+
+// markLength is how many of the latest bytes are compared to tell a file that has grown from one written anew.
+const markLength = 256
+
+// tail is the file as a stream that waits at its end.
+type tail struct {
+	follower *Follower
+	path     string
+	file     *os.File
+	interval time.Duration
+	offset   int64
+	mark     []byte // the bytes before offset
+	ended    error  // why this pass over the file is over
+	reader   *Reader
+}
+
+func (t *tail) run(options Options) {
+	defer close(t.follower.items)
+	defer func() { _ = t.file.Close() }() // it was only read
+	options.Problem = func(p Problem) { t.send(followed{problem: &p}) }
+	for t.reader = NewReader(t.path, t, options); ; {
+		r, err := t.reader.Next()
+		switch {
+		case err == nil:
+			if !t.send(followed{record: r.Clone()}) {
+				return
+			}
+		case errors.Is(err, ErrRestart):
+			t.send(followed{err: errQuiet})
+			t.offset, t.mark, t.ended = 0, nil, nil
+			t.reader = NewReader(t.path, t, options)
+			t.send(followed{err: ErrRestart})
+		default:
+			t.send(followed{err: err})
+			return
+		}
+	}
+}
+
+func (t *tail) send(item followed) bool {
+	item.counts = t.reader.Counts
+	select {
+	case t.follower.items <- item:
+		return true
+	case <-t.follower.stop:
+		return false
+	}
+}
+
+func (t *tail) Read(p []byte) (int, error) {
+	for waits := 0; t.ended == nil; waits++ {
+		n, err := t.file.ReadAt(p, t.offset)
+		switch {
+		case t.rewritten():
+			t.ended = ErrRestart
+		case n > 0:
+			t.offset += int64(n)
+			t.mark = append(t.mark, p[max(n-markLength, 0):n]...)
+			t.mark = t.mark[max(len(t.mark)-markLength, 0):]
+			return n, nil
+		case err != nil && !errors.Is(err, io.EOF):
+			t.ended = err
+		case t.replaced():
+			t.ended = ErrRestart
+		default:
+			if waits == 1 {
+				t.send(followed{err: errQuiet})
+			}
+			select {
+			case <-time.After(t.interval):
+			case <-t.follower.stop:
+				t.ended = os.ErrClosed
+			}
+		}
+	}
+	return 0, t.ended
+}
+
+// rewritten reports whether what was last read is no longer there.
+func (t *tail) rewritten() bool {
+	var now [markLength]byte
+	n, _ := t.file.ReadAt(now[:len(t.mark)], t.offset-int64(len(t.mark)))
+	return !bytes.Equal(now[:n], t.mark)
+}
+
+// replaced switches to another file that has taken the name, once the old one has been read to its end.
+func (t *tail) replaced() bool {
+	old, oldErr := t.file.Stat()
+	now, err := os.Stat(t.path)
+	if oldErr != nil || err != nil || os.SameFile(old, now) || old.Size() > t.offset {
+		return false
+	}
+	file, err := os.Open(t.path)
+	if err != nil {
+		return false
+	}
+	_ = t.file.Close() // it was only read
+	t.file = file
+	return true
+}

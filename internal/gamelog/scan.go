@@ -1,0 +1,260 @@
+package gamelog
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// scanner walks JSON as print statements write it. Package json is several times slower, and refuses NaN, Infinity,
+// True and trailing commas. After the first fault every method returns at once.
+type scanner struct {
+	text  string
+	at    int
+	fault string // what was expected at text[at]
+}
+
+func (s *scanner) fail(expected string) {
+	if s.fault == "" {
+		s.fault = expected
+	}
+}
+
+// peek returns the next byte that is not a space, or zero at the end.
+func (s *scanner) peek() byte {
+	for ; s.at < len(s.text) && s.fault == ""; s.at++ {
+		if c := s.text[s.at]; c != ' ' && c != '\t' {
+			return c
+		}
+	}
+	return 0
+}
+
+func (s *scanner) take(c byte) bool {
+	if s.peek() != c {
+		return false
+	}
+	s.at++
+	return true
+}
+
+// more reports whether a list or an object has another item before its closing byte.
+func (s *scanner) more(first bool, closing byte) bool {
+	if !first && !s.take(',') && s.peek() != closing {
+		s.fail("a comma or " + string(closing))
+	}
+	return !s.take(closing) && s.fault == ""
+}
+
+// key reads a field's name and its colon.
+func (s *scanner) key() string {
+	if s.peek() != '"' {
+		s.fail("a field's name in double quotes")
+		return ""
+	}
+	key := s.quoted()
+	if !s.take(':') {
+		s.fail("a colon")
+	}
+	return key
+}
+
+func (s *scanner) quoted() string {
+	start, escaped := s.at, false
+	for i := start + 1; i < len(s.text); i++ {
+		switch s.text[i] {
+		case '\\':
+			escaped = true
+			i++
+		case '"':
+			if s.at = i + 1; escaped {
+				return unescape(s.text[start:s.at])
+			}
+			return s.text[start+1 : i]
+		}
+	}
+	s.at = len(s.text)
+	s.fail("a closing quote")
+	return ""
+}
+
+// unescape keeps the backslashes of a string that was printed with no escaping, such as a Windows path.
+func unescape(quoted string) (text string) {
+	if json.Unmarshal([]byte(quoted), &text) != nil {
+		return quoted[1 : len(quoted)-1]
+	}
+	return text
+}
+
+var endsWord = [256]bool{',': true, ']': true, '}': true, '[': true, '{': true, '"': true, ':': true, ' ': true, '\t': true}
+
+// scalar reads a string, or a bare word such as a number. Anything else is passed over, and comes back whole and bare.
+func (s *scanner) scalar() (text string, quoted bool) {
+	switch s.peek() {
+	case '"':
+		return s.quoted(), true
+	case '[', '{':
+		return s.raw(), false
+	case 0:
+		s.fail("a value")
+		return "", false
+	}
+	start, end := s.at, s.at
+	for end < len(s.text) && !endsWord[s.text[end]] {
+		end++
+	}
+	if s.at = end; end == start {
+		s.fail("a value")
+	}
+	return s.text[start:end], false
+}
+
+// raw passes over any value, however deep, and returns its text.
+func (s *scanner) raw() string {
+	c := s.peek()
+	start := s.at
+	if c != '[' && c != '{' {
+		s.scalar()
+		return s.text[start:s.at]
+	}
+	for depth := 0; s.at < len(s.text); {
+		switch s.text[s.at] {
+		case '"':
+			s.quoted()
+			continue
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		}
+		if s.at++; depth == 0 {
+			return s.text[start:s.at]
+		}
+	}
+	s.fail("a closing bracket")
+	return ""
+}
+
+// null passes over a null, in any language's spelling, if one is next.
+func (s *scanner) null() bool {
+	if c := s.peek(); c != 'n' && c != 'N' && c != '<' && c != 'u' {
+		return false
+	}
+	start := s.at
+	switch word, _ := s.scalar(); word {
+	case "null", "Null", "NULL", "nil", "None", "<null>", "undefined":
+		return true
+	}
+	s.at = start
+	return false
+}
+
+var tens = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// parseNumber reads a number as any engine prints it. One too large for float64 is infinite.
+func parseNumber(text string) (float64, bool) {
+	if v, ok := parseShort(text); ok {
+		return v, true
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	if err == nil || errors.Is(err, strconv.ErrRange) {
+		return v, true
+	}
+	word, negative := strings.CutPrefix(strings.ToLower(strings.TrimSpace(text)), "-")
+	switch {
+	case word == "nan", strings.HasPrefix(word, "nan("), strings.HasPrefix(word, "1.#ind"), strings.HasPrefix(word, "1.#qnan"):
+		return math.NaN(), true
+	case word != "∞" && !strings.HasPrefix(word, "1.#inf"):
+		return 0, false
+	case negative:
+		return math.Inf(-1), true
+	}
+	return math.Inf(1), true
+}
+
+// parseShort reads a plain decimal of up to 15 digits, for which one division is correctly rounded.
+func parseShort(text string) (float64, bool) {
+	digits, negative := strings.CutPrefix(text, "-")
+	if len(digits) == 0 || len(digits) >= len(tens) || digits == "." {
+		return 0, false
+	}
+	var whole int64
+	decimals, point := 0, false
+	for i := range len(digits) {
+		switch c := digits[i]; {
+		case c-'0' <= 9:
+			whole = whole*10 + int64(c-'0')
+		case c == '.' && !point:
+			decimals, point = len(digits)-1-i, true
+		default:
+			return 0, false
+		}
+	}
+	v := float64(whole) / tens[decimals]
+	if negative {
+		v = -v
+	}
+	return v, true
+}
+
+func parseBool(text string) (value, ok bool) {
+	value, err := strconv.ParseBool(text)
+	return value, err == nil
+}
+
+// parseInteger also reads 5.0 and 1e3.
+func parseInteger(text string) (int64, bool) {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return n, true
+	}
+	v, ok := parseNumber(text)
+	if !ok || v != math.Trunc(v) || math.Abs(v) >= 0x1p63 {
+		return 0, false
+	}
+	return int64(v), true
+}
+
+// isWhole reports whether text is an integer of any size as JSON writes it.
+func isWhole(text string) bool {
+	digits := strings.TrimPrefix(text, "-")
+	for i := range len(digits) {
+		if digits[i]-'0' > 9 {
+			return false
+		}
+	}
+	return digits != "" && (digits[0] != '0' || text == "0")
+}
+
+// SameValue reports whether two cache values, as JSON, are equal but for spacing and for numbers that are within
+// tolerance of each other. Integers too large for float64, such as hashes, must match in every digit.
+func SameValue(a, b string, tolerance float64) bool {
+	if a == b {
+		return true
+	}
+	s, t := scanner{text: a}, scanner{text: b}
+	for s.peek() != 0 && t.peek() != 0 {
+		if c := s.peek(); c != '"' && endsWord[c] {
+			if s.at++; !t.take(c) {
+				return false
+			}
+			continue
+		}
+		x, xQuoted := s.scalar()
+		y, yQuoted := t.scalar()
+		if x != y && (xQuoted || yQuoted || !sameNumber(x, y, tolerance)) {
+			return false
+		}
+	}
+	return s.peek() == t.peek() && s.fault == "" && t.fault == ""
+}
+
+func sameNumber(a, b string, tolerance float64) bool {
+	x, xOK := parseNumber(a)
+	y, yOK := parseNumber(b)
+	if !xOK || !yOK || math.Abs(x) >= 0x1p53 && isWhole(a) && isWhole(b) {
+		return false
+	}
+	return x == y || math.Abs(x-y) <= tolerance || math.IsNaN(x) && math.IsNaN(y)
+}
