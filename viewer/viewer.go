@@ -3,6 +3,7 @@
 package viewer
 
 import (
+	"plumbline/internal/world"
 	"plumbline/loaders"
 	"plumbline/viewer/internal/app"
 	"plumbline/viewer/internal/files"
@@ -10,8 +11,8 @@ import (
 
 // Run opens the window on files, or on the built-in level if there are none, and returns when it is closed.
 // It must be called on the main goroutine, once.
-func Run(paths []string, options loaders.Options) error {
-	a := app.New(app.Config{Files: paths, Load: options, PrefsPath: files.PrefsPath(), Clipboard: new(systemClipboard)})
+func Run(paths []string, options loaders.Options, fault world.Fault) error {
+	a := app.New(app.Config{Files: paths, Load: options, Fault: fault, PrefsPath: files.PrefsPath(), Clipboard: new(systemClipboard)})
 	width, height := a.Size()
 	err := runWindow(a.Frame, windowOptions{
 		Title: "Plumbline", Width: width, Height: height,

@@ -13,11 +13,13 @@ import (
 	"slices"
 	"strings"
 
+	"plumbline/internal/figure"
 	"plumbline/internal/play"
 	"plumbline/internal/render"
 	"plumbline/internal/safefile"
 	"plumbline/internal/textfile"
 	"plumbline/internal/workload"
+	"plumbline/internal/world"
 	"plumbline/overlays"
 )
 
@@ -44,6 +46,7 @@ type shotCommand struct {
 	Seed     uint64      `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
 	Size     sizeFlag    `default:"1600x900" placeholder:"WxH" help:"In pixels, from 64 to 4096 each way. The default is ${default}."`
 	Scale    float64     `default:"1" placeholder:"N" help:"Enlarge text, lines and markers, from 0.5 to 4. The default is ${default}."`
+	faultFlags
 	levelFlags
 }
 
@@ -57,7 +60,7 @@ func (*shotCommand) Help() string {
 	for _, o := range overlays.All {
 		fmt.Fprintf(&text, "\n  %-11s %s", o.Name, o.Help)
 	}
-	return text.String() + examples("plumbline shot -o spire.png",
+	return text.String() + faultHelp() + examples("plumbline shot -o spire.png",
 		"plumbline shot level.glb --at -3,2,1 --overlay spanning -o why.png",
 		"plumbline shot level.glb --view cost --camera top --cut 6 --overlay no-entities -o cost.png",
 		"plumbline shot level.glb --view rtree --camera 20,15,20:0,2,0 --size 3200x1800 --scale 2 -o tree.png")
@@ -72,6 +75,9 @@ func (cmd *shotCommand) Run(c *console) error {
 	}
 	player, err := cmd.player(c)
 	if err != nil {
+		return err
+	}
+	if err := player.SetFault(cmd.Fault); err != nil {
 		return err
 	}
 	s := overlays.NewStage(player)
@@ -178,13 +184,20 @@ func isolate(s *overlays.Stage, name string) error {
 func (cmd *shotCommand) play(c *console, s *overlays.Stage) error {
 	update, done := c.progress()
 	defer done()
+	var stop *world.Stop
 	for tick := range cmd.Tick + 1 {
 		if err := s.Step(); err != nil {
 			return err
 		}
+		if s.World.Stop != nil {
+			stop = s.World.Stop
+		}
 		update(float64(tick)/float64(cmd.Tick+1), "playing")
 	}
-	if !cmd.At.given {
+	if stop != nil {
+		c.warnf("the self-check found %s. The last: %v", figure.Plural(s.World.Checks.Disagreements, "wrong answer"), stop)
+	}
+	if !cmd.At.given && s.FollowStop() == nil {
 		followFirst(s, cmd.View.Ops)
 	}
 	return nil

@@ -25,7 +25,7 @@ type Player struct {
 	explained *world.Explanation
 }
 
-// Live returns a player of the built-in crowd, before its first tick.
+// Live returns a player of the built-in crowd, before its first tick, with the self-check on.
 func Live(site *Site, entities int, seed uint64) (*Player, error) {
 	crowd := workload.NewCrowd(site.Ground, workload.Options{
 		Entities: entities, Seed: seed, UnitsPerMetre: site.Units.PerMetre, Survey: site.Survey,
@@ -35,6 +35,7 @@ func Live(site *Site, entities int, seed uint64) (*Player, error) {
 		return nil, err
 	}
 	p.Crowd = crowd
+	p.World.SetSelfCheck(true)
 	return p, nil
 }
 
@@ -65,6 +66,28 @@ func (p *Player) Step() error {
 	} else if p.followed.Asker == workload.User {
 		p.Refresh()
 	}
+	return nil
+}
+
+// FollowStop returns the last tick's reason to pause, or nil. If that is a query, it becomes the one that is followed.
+func (p *Player) FollowStop() *world.Stop {
+	stop := p.World.Stop
+	if stop == nil || stop.Explanation == nil {
+		return stop
+	}
+	p.followed, p.explained = Query{Asker: stop.Event.ID, Op: stop.Event.Op}, stop.Explanation
+	if stop.Index >= 0 {
+		p.followed = QueryAt(p.World.Frame, stop.Index)
+	}
+	return stop
+}
+
+// SetFault starts or stops a mistake in the world, and explains the followed query again.
+func (p *Player) SetFault(f world.Fault) error {
+	if err := p.World.SetFault(f); err != nil {
+		return err
+	}
+	p.Refresh()
 	return nil
 }
 
@@ -101,5 +124,10 @@ func (p *Player) Refresh() {
 		p.explained = p.World.Ask(p.pinned[i], nil)
 		return
 	}
-	p.explained = p.World.Explain(p.followed.In(p.World.Frame))
+	event := p.followed.In(p.World.Frame)
+	if p.explained = p.World.Explain(event); p.explained == nil && event >= 0 {
+		// Writes have followed it in the frame, so the best to be had is the same query of the world as it is now.
+		e := &p.World.Frame.Events[event]
+		p.explained = p.World.Ask(*e, p.World.Frame.DetailOf(e))
+	}
 }

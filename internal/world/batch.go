@@ -2,9 +2,11 @@ package world
 
 import (
 	"math"
+	"math/bits"
 	"time"
 
 	"plumbline/internal/parallel"
+	"plumbline/internal/workload"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 type batch struct {
 	jobs []*job
 	used int
+	solo job // asks short runs, straight into the frame's answers
+	run  func(worker, job int)
 }
 
 type job struct {
@@ -34,7 +38,7 @@ func (b *batch) newJob(w *World, index Index) *job {
 	}
 	j := b.jobs[b.used]
 	b.used++
-	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], faces: j.faces, matches: j.matches}, index: index, events: j.events[:0]}
+	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], scratch: j.scratch}, index: index, events: j.events[:0]}
 	return j
 }
 
@@ -65,18 +69,47 @@ func (b *batch) deal(w *World, first, end int) []*job {
 
 // ask answers a run of queries.
 func (w *World) ask(first, end int) {
-	jobs := w.batch.deal(w, first, end)
-	if end-first >= parallelMin {
-		parallel.For(len(jobs), func(_, i int) { jobs[i].run() })
+	if b := &w.batch; end-first < parallelMin {
+		w.askShort(first, end)
 	} else {
-		for _, j := range jobs {
-			j.run()
+		if b.run == nil {
+			b.run = func(_, i int) { b.jobs[i].run() }
 		}
-	}
-	for _, j := range jobs {
-		j.deliver()
+		jobs := b.deal(w, first, end)
+		parallel.For(len(jobs), b.run)
+		for _, j := range jobs {
+			j.deliver()
+		}
+		w.lap()
 	}
 	w.remember(first, end)
+}
+
+// askShort answers a run with one pass and one reading of the clock for each index in it. A game's log has a million
+// runs of one query each.
+func (w *World) askShort(first, end int) {
+	events, j := w.Frame.Events, &w.batch.solo
+	j.w, j.heights, j.ids = w, w.Answers.Heights, w.Answers.IDs
+	var asked uint
+	for i := first; i < end; i++ {
+		asked |= 1 << IndexOf(events[i].Op)
+	}
+	for ; asked != 0; asked &= asked - 1 {
+		index := Index(bits.TrailingZeros(asked))
+		work := &w.Usage.Of[index]
+		for i := first; i < end; i++ {
+			if e := &events[i]; IndexOf(e.Op) == index {
+				j.private = w.lookAhead.private[LaneOf(e.ID)]
+				w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
+			}
+		}
+		work.Time += w.lap()
+		work.FalseCandidates, j.wasted = work.FalseCandidates+j.wasted, 0
+	}
+	for i := first; i < end; i++ {
+		w.Answers.Hash += j.tally(int32(i), &w.Usage.Of[IndexOf(events[i].Op)], &w.Usage.Paths)
+	}
+	w.Answers.Heights, w.Answers.IDs = j.heights, j.ids
 }
 
 func (j *job) run() {
@@ -86,12 +119,20 @@ func (j *job) run() {
 		e := &w.Frame.Events[i]
 		w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
 	}
-	j.work = Work{Queries: int64(len(j.events)), Time: time.Since(start)}
+	j.work = Work{Time: time.Since(start), FalseCandidates: j.wasted}
 	for _, i := range j.events {
-		j.work.charge(w.Costs[i])
-		j.paths.add(w.Costs[i].Paths, 1)
-		j.hash += j.hashOf(i)
+		j.hash += j.tally(i, &j.work, &j.paths)
 	}
+}
+
+// tally counts an answered query, and returns its hash.
+func (j *job) tally(event int32, work *Work, paths *PathCounts) uint64 {
+	if j.w.Frame.Events[event].Op != workload.GameCache {
+		work.Queries++
+	}
+	work.charge(j.w.Costs[event])
+	paths.add(j.w.Costs[event].Paths, 1)
+	return j.hashOf(event)
 }
 
 // deliver adds a finished job to the frame's results.
@@ -116,7 +157,6 @@ func (j *job) deliver() {
 	w.Answers.Hash += j.hash
 	w.Usage.Of[j.index].Add(j.work)
 	w.Usage.Paths.Add(&j.paths)
-	w.Paths.Add(&j.paths)
 }
 
 // hashOf hashes one answer with its place in the frame. A frame's hash is the sum of these, so the order in which

@@ -63,63 +63,6 @@ func (w *World) Snapshot(events []workload.Event) []workload.Event {
 	return events
 }
 
-// write carries out a run of events that are not queries.
-func (w *World) write(first, end int) {
-	clear(w.Answers.Of[first:end])
-	clear(w.Costs[first:end])
-	for i := first; i < end; i++ {
-		switch e := &w.Frame.Events[i]; e.Op {
-		case workload.Place:
-			w.place(e)
-		case workload.Remove:
-			w.remove(e.ID)
-		case workload.Clear:
-			for id := range w.entities {
-				w.remove(int32(id))
-			}
-		case workload.Commit:
-			for _, id := range w.pending {
-				w.committed[id], w.entities[id].pending = w.entities[id].Body, false
-			}
-			w.pending = w.pending[:0]
-		}
-	}
-}
-
-func (w *World) place(e *workload.Event) {
-	body, ok := bodyOf(e)
-	if !ok {
-		return
-	}
-	for int(e.ID) >= len(w.entities) {
-		w.entities, w.committed = append(w.entities, Entity{}), append(w.committed, Body{})
-	}
-	entity := &w.entities[e.ID]
-	if !entity.Alive {
-		entity.Light, entity.Room, entity.Step = spatial.White, -1, spatial.Vec3F{}
-		w.alive++
-	} else if e.A.XZ() != entity.Center.XZ() {
-		entity.Step = e.A.Sub(entity.Center)
-	}
-	entity.Body = body
-	w.touch(e.ID)
-}
-
-func (w *World) remove(id int32) {
-	if entity := w.Entity(id); entity != nil {
-		entity.Alive = false
-		w.alive--
-		w.touch(id)
-	}
-}
-
-// touch notes that the next commit must look at an entity.
-func (w *World) touch(id int32) {
-	if entity := &w.entities[id]; !entity.pending {
-		entity.pending, w.pending = true, append(w.pending, id)
-	}
-}
-
 // remember gives the askers of a run of queries the room and the light that they found.
 func (w *World) remember(first, end int) {
 	for i := first; i < end; i++ {

@@ -1,11 +1,13 @@
 package world
 
 import (
-	"time"
+	"cmp"
+	"slices"
 
 	"plumbline/internal/workload"
 	"plumbline/spatial"
 	"plumbline/spatial/column"
+	"plumbline/spatial/hashgrid"
 )
 
 // Explanation is a query that was run a second time, with a trace and outside the timers.
@@ -13,9 +15,22 @@ type Explanation struct {
 	Event  workload.Event
 	Detail *workload.Detail
 	Result
-	Cost   spatial.Cost
-	Trace  spatial.Trace
-	Column *column.Explanation // every candidate and its fate; for Floor, Light and Stack
+	Cost       spatial.Cost
+	Trace      spatial.Trace       // of the level's index or the hash grid
+	Trees      spatial.Trace       // of the entities' trees; a step's Part is its Kind
+	Column     *column.Explanation // every candidate and its fate; for Floor, Light and Stack
+	Candidates []Candidate         // the entities in the buckets that were read, or whose fat boxes were reached, by id
+
+	rejected uint32 // the kinds that a faulty occupancy filter turned away, a bit each
+	epoch    int    // the world's
+	past     int    // the length of the world's past when it was asked
+}
+
+// Candidate is an entity that an index came upon, as that index saw it.
+type Candidate struct {
+	ID   int32
+	Fate Fate
+	Body
 }
 
 // Watch asks the next Apply to explain an event of its frame at that point in the frame.
@@ -27,42 +42,99 @@ func (w *World) Explain(event int) *Explanation {
 	if event < 0 || event >= len(w.Frame.Events) || !w.Frame.Events[event].Op.IsQuery() {
 		return nil
 	}
-	if w.explained[event] == nil && (event > w.lastWrite || !asksEntities(&w.Frame.Events[event])) {
-		w.explain(event)
+	if event > w.lastWrite || !asksEntities(&w.Frame.Events[event]) {
+		return w.explain(event)
 	}
 	return w.explained[event]
 }
 
 // Ask explains a query that is not part of the stream. It changes no index, counter or cache.
 func (w *World) Ask(e workload.Event, detail *workload.Detail) *Explanation {
-	x := &Explanation{Event: e, Detail: detail}
-	a := asker{w: w, trace: &x.Trace}
+	x := &Explanation{Event: e, epoch: w.epoch, past: len(w.past)}
+	if detail != nil { // a source reuses its frames
+		own := *detail
+		own.Ignore, x.Detail = slices.Clone(own.Ignore), &own
+	}
+	a := asker{w: w, trace: &x.Trace, x: x}
 	x.Answer, x.Cost = a.answer(&e, detail)
 	x.Heights, x.IDs = a.heights, a.ids
-	switch e.Op {
-	case workload.Floor:
-		x.Column = w.Ground.Columns.Explain(column.RoomQuery, e.A)
-	case workload.Light:
-		x.Column = w.Ground.Columns.Explain(column.LightQuery, e.A)
-	case workload.Stack:
-		x.Column = w.Ground.Columns.Explain(column.StackQuery, e.A)
+	if IndexOf(e.Op) == Column {
+		kind := []column.Query{column.RoomQuery, column.LightQuery, column.StackQuery}[e.Op-workload.Floor]
+		if x.Column = cmp.Or(w.flat, w.Ground.Columns).Explain(kind, e.A); w.flat != nil {
+			a.dropSpanning(x.Column, &e)
+		}
+	}
+	if asksGrid(e.Op) {
+		w.noteBuckets(x)
+	}
+	slices.SortFunc(x.Candidates, func(a, b Candidate) int { return cmp.Compare(a.ID, b.ID) })
+	x.Candidates = slices.CompactFunc(x.Candidates, func(a, b Candidate) bool { return a.ID == b.ID })
+	q := questionOf(&e, detail)
+	for i := range x.Candidates {
+		c := &x.Candidates[i]
+		c.Fate = fateOf(&q, &x.Result, c.ID, &c.Body)
 	}
 	return x
 }
 
-func (w *World) explain(event int) {
-	e := &w.Frame.Events[event]
-	w.explained[event] = w.Ask(*e, w.Frame.DetailOf(e))
-}
-
-// explainWatched explains the watched events of a run of queries, and returns how long that took.
-func (w *World) explainWatched(first, end int) (took time.Duration) {
-	for _, event := range w.watched {
-		if first <= event && event < end {
-			start := time.Now()
-			w.explain(event)
-			took += time.Since(start)
+// noteBuckets lists as candidates the entities in the buckets that a query of the grid read.
+func (w *World) noteBuckets(x *Explanation) {
+	read := map[int32]bool{}
+	for _, step := range x.Trace.Steps {
+		if step.ID == hashgrid.WholeTable {
+			for id, e := range w.Entities() {
+				x.Candidates = append(x.Candidates, Candidate{ID: id, Body: e.Body})
+			}
+		} else if step.Outcome == spatial.Visited && !read[step.ID] {
+			read[step.ID] = true
+			for e := range w.grid.Entries(int(step.ID)) {
+				x.Candidates = append(x.Candidates, Candidate{ID: e.ID, Body: w.entities[e.ID].Body})
+			}
 		}
 	}
-	return took
+}
+
+// explain explains a query of the frame, once, with the indexes as they are now.
+func (w *World) explain(event int) *Explanation {
+	if w.explained[event] == nil {
+		e := &w.Frame.Events[event]
+		w.explained[event] = w.Ask(*e, w.Frame.DetailOf(e))
+	}
+	return w.explained[event]
+}
+
+// formerly is an entity as it was before a write that followed an explained query in its frame.
+type formerly struct {
+	id              int32
+	live, committed Body
+}
+
+// keepPast comes before any change to an entity.
+func (w *World) keepPast(id int32) {
+	if len(w.explained) > 0 {
+		w.past = append(w.past, formerly{id, w.entities[id].Body, w.committed[id]})
+	}
+}
+
+// BodiesAt returns an entity as it was when a query of the last frame was asked, and as the trees then had it.
+// For an older query, it is as it is now.
+func (w *World) BodiesAt(x *Explanation, id int32) (live, committed Body) {
+	if id < 0 || int(id) >= len(w.entities) {
+		return Body{}, Body{}
+	}
+	if x.epoch == w.epoch {
+		for i := x.past; i < len(w.past); i++ {
+			if was := &w.past[i]; was.id == id {
+				return was.live, was.committed
+			}
+		}
+	}
+	return w.entities[id].Body, w.committed[id]
+}
+
+// forgetExplanations comes before a frame or a rebuilt index makes them out of date.
+func (w *World) forgetExplanations() {
+	clear(w.explained)
+	w.past = w.past[:0]
+	w.epoch++
 }

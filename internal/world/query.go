@@ -13,24 +13,41 @@ import (
 type asker struct {
 	w       *World
 	trace   *spatial.Trace
+	x       *Explanation  // takes the trees' steps and candidates; nil unless explaining
 	private *cache.Worker // nil sends look-aheads straight to the index
 	heights []float32     // the lists of its answers so far
 	ids     []int32
+	wasted  int64 // false candidates so far
+	scratch
+}
+
+// scratch is memory that holds nothing between queries.
+type scratch struct {
 	faces   []column.Hit
+	found   []int32
 	matches []match
 }
 
 // answer makes one query. A list in the answer lies in a.heights or a.ids.
 func (a *asker) answer(e *workload.Event, detail *workload.Detail) (workload.Answer, spatial.Cost) {
-	answer, cost := a.askLevel(e, detail)
-	if asksEntities(e) {
-		answer = better(e.Op, answer, a.scanEntities(e, detail))
+	if !asksEntities(e) {
+		return a.askLevel(e, detail)
 	}
-	return answer, cost
+	q := questionOf(e, detail)
+	if asksGrid(e.Op) {
+		return a.askGrid(&q)
+	}
+	level, cost := a.askLevel(e, detail)
+	entity, more := a.askTrees(&q, level)
+	return better(e.Op, level, entity), cost.Add(more)
 }
 
+// askLevel returns the level's part in an answer.
 func (a *asker) askLevel(e *workload.Event, detail *workload.Detail) (workload.Answer, spatial.Cost) {
 	g := a.w.Ground
+	if a.w.flat != nil && IndexOf(e.Op) == Column {
+		return a.withoutSpanning(e)
+	}
 	switch e.Op {
 	case workload.Floor:
 		hit, cost := g.Columns.Room(e.A, a.trace)

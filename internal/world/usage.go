@@ -14,19 +14,22 @@ type Index uint8
 // The indexes, and their number.
 const (
 	Column Index = iota
-	RTree
+	HashGrid
+	RTree // the level's tree and the entities' trees
 	Cache
 	Indexes
 )
 
-func (i Index) String() string { return [Indexes]string{"column", "rtree", "cache"}[i] }
+func (i Index) String() string { return [Indexes]string{"column", "hashgrid", "rtree", "cache"}[i] }
 
 // IndexOf returns the index that answers a query.
 func IndexOf(op workload.Op) Index {
 	switch op {
 	case workload.Floor, workload.Light, workload.Stack:
 		return Column
-	case workload.LookAhead:
+	case workload.Circle, workload.Rect:
+		return HashGrid
+	case workload.LookAhead, workload.GameCache:
 		return Cache
 	default:
 		return RTree
@@ -35,14 +38,18 @@ func IndexOf(op workload.Op) Index {
 
 // Usage is the work of one frame.
 type Usage struct {
-	Of    [Indexes]Work
-	Paths PathCounts
-	Time  time.Duration // of the whole frame, by the clock
+	Of      [Indexes]Work
+	Paths   PathCounts
+	Refused int           // places that no index could hold: an id or kind out of range, or numbers that are not finite
+	Time    time.Duration // of the whole frame, by the clock
 }
 
 // Work is what one index did. The cache's is all observation, except Queries.
 type Work struct {
 	Queries, Cells, Nodes, Tests int64
+	Writes                       int64         // to the grid, or of entities that a commit took to the trees
+	Reinserts                    int64         // of those, the entities that left their fat boxes
+	FalseCandidates              int64         // entities whose fat boxes a query reached, and whose shapes it did not
 	Time                         time.Duration // summed over the cores
 }
 
@@ -52,6 +59,9 @@ func (w *Work) Add(other Work) {
 	w.Cells += other.Cells
 	w.Nodes += other.Nodes
 	w.Tests += other.Tests
+	w.Writes += other.Writes
+	w.Reinserts += other.Reinserts
+	w.FalseCandidates += other.FalseCandidates
 	w.Time += other.Time
 }
 

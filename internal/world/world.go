@@ -8,12 +8,15 @@
 package world
 
 import (
+	"slices"
 	"time"
 
 	"plumbline/internal/ground"
 	"plumbline/internal/workload"
 	"plumbline/loaders"
 	"plumbline/spatial"
+	"plumbline/spatial/column"
+	"plumbline/spatial/hashgrid"
 )
 
 // World is a level, its entities, and the indexes over both. Its fields are for reading.
@@ -27,17 +30,31 @@ type World struct {
 	Costs   []spatial.Cost // by event
 	Usage   Usage          // of the last frame
 	Paths   PathCounts     // since the world was made
-	Ticks   int            // frames applied
+	Stop    *Stop          // the last frame's first reason to pause, or nil
+	Checks  Checks
+	Ticks   int // frames applied
 
 	entities  []Entity
 	committed []Body  // as long as entities
 	pending   []int32 // written since the last commit
 	alive     int
+	grid      *hashgrid.Grid
 	lookAhead *lookAhead
 	batch     batch
+
+	fault   Fault
+	flat    *column.Index // under NoSpanning, the layout that is asked; otherwise nil
+	check   selfCheck
+	awaited spatial.Path
+
 	watched   []int
 	explained map[int]*Explanation
+	past      []formerly
+	epoch     int // counts frames and rebuilds
 	lastWrite int // the last event of Frame that is not a query, or -1
+
+	started time.Time     // when Apply was called
+	lapped  time.Duration // from then to the last lap
 }
 
 // New returns a world with no entities. Lengths in the settings are multiplied by unitsPerMetre.
@@ -51,44 +68,108 @@ func New(g *ground.Ground, settings loaders.Settings, unitsPerMetre float64) (*W
 // Retune switches to other index settings between frames. The ground must be of the same level. Entities stay,
 // and an index whose settings are unchanged keeps its state. After an error nothing has changed.
 func (w *World) Retune(g *ground.Ground, settings loaders.Settings) error {
-	if w.lookAhead == nil || settings.Cache != w.Settings.Cache {
-		ahead, err := newLookAhead(g.Level, settings.Cache)
-		if err != nil {
+	return w.rebuild(g, settings, w.fault)
+}
+
+func (w *World) rebuild(g *ground.Ground, settings loaders.Settings, fault Fault) (err error) {
+	ahead, grid := w.lookAhead, w.grid
+	if ahead == nil || settings.Cache != w.Settings.Cache {
+		if ahead, err = newLookAhead(g.Level, settings.Cache); err != nil {
 			return err
 		}
-		w.lookAhead = ahead
 	}
-	w.Ground, w.Settings = g, settings
-	clear(w.explained)
+	if o := w.gridOptions(settings.HashGrid, fault); grid == nil || o != grid.Options() {
+		if grid, err = w.newGrid(o); err != nil {
+			return err
+		}
+	}
+	flat, err := w.flatFor(g, settings.Column, fault)
+	if err != nil {
+		return err
+	}
+	if g != w.Ground {
+		w.check.settled, w.check.other, w.check.building = 0, nil, nil
+	}
+	w.check.busy = w.check.busy && fault == w.fault
+	w.Ground, w.Settings, w.fault = g, settings, fault
+	w.lookAhead, w.grid, w.flat = ahead, grid, flat
+	w.forgetExplanations()
 	return nil
 }
 
 // Apply carries out a frame's events in order. The frame and the answers stay in use until the next call.
 func (w *World) Apply(f *workload.Frame) *workload.Answers {
-	start := time.Now()
-	w.Frame, w.Usage, w.lastWrite = f, Usage{}, -1
+	w.Frame, w.Usage, w.Stop, w.lastWrite = f, Usage{}, nil, -1
 	w.Answers = workload.Answers{Of: resized(w.Answers.Of, len(f.Events)), Heights: w.Answers.Heights[:0], IDs: w.Answers.IDs[:0]}
 	w.Costs = resized(w.Costs, len(f.Events))
-	clear(w.explained)
-
-	var explaining time.Duration
+	w.forgetExplanations()
+	w.started, w.lapped = time.Now(), 0
+	var aside time.Duration
+	if w.check.on {
+		w.beginCheck()
+		aside += w.lapCheck()
+	}
 	for first, end := 0, 0; first < len(f.Events); first = end {
 		asks := f.Events[first].Op.IsQuery()
 		for end < len(f.Events) && f.Events[end].Op.IsQuery() == asks {
 			end++
 		}
-		if !asks {
+		if asks {
+			w.ask(first, end)
+			aside += w.review(first, end)
+		} else {
 			w.write(first, end)
 			w.lastWrite = end - 1
-			continue
 		}
-		w.ask(first, end)
-		explaining += w.explainWatched(first, end)
 	}
-	w.Usage.Time = time.Since(start) - explaining
+	w.lap()
+	w.Usage.Time = w.lapped - aside
+	if w.check.on {
+		w.endCheck()
+		w.lapCheck()
+	}
+	w.Paths.Add(&w.Usage.Paths)
 	w.watched = w.watched[:0]
 	w.Ticks++
 	return &w.Answers
+}
+
+// review explains, stops at and checks a run of queries as was asked, and returns how long that took.
+func (w *World) review(first, end int) (took time.Duration) {
+	explains := w.awaited != 0 || slices.ContainsFunc(w.watched, func(event int) bool { return first <= event && event < end })
+	if explains || w.check.on {
+		w.lap()
+	}
+	if explains {
+		for _, event := range w.watched {
+			if first <= event && event < end {
+				w.explain(event)
+			}
+		}
+		for i := first; i < end && w.awaited != 0; i++ {
+			w.stopIfTaken(w.Costs[i].Paths, i, w.Frame.Events[i].ID)
+		}
+		took = w.lap()
+	}
+	if w.check.on {
+		w.checkRun(first, end)
+		took += w.lapCheck()
+	}
+	return took
+}
+
+// lap returns the time since the last lap of this frame.
+func (w *World) lap() time.Duration {
+	before := w.lapped
+	w.lapped = time.Since(w.started)
+	return w.lapped - before
+}
+
+// lapCheck is a lap that the self-check ran.
+func (w *World) lapCheck() time.Duration {
+	took := w.lap()
+	w.Checks.Time += took
+	return took
 }
 
 // resized returns s with n elements of any content, in the same memory if that is large enough.

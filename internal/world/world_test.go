@@ -24,13 +24,6 @@ var spire = sync.OnceValues(func() (*ground.Ground, error) {
 	return ground.Build(level)
 })
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func newWorld(g *ground.Ground, change func(*loaders.Settings)) *World {
 	s := loaders.DefaultSettings()
 	if change != nil {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"plumbline/internal/world"
 	"plumbline/loaders"
 	"plumbline/overlays"
 	"plumbline/viewer/internal/files"
@@ -20,7 +21,8 @@ import (
 type Config struct {
 	Files     []string // none means the built-in level
 	Load      loaders.Options
-	PrefsPath string // empty to remember nothing
+	Fault     world.Fault // made on purpose in each level that is opened
+	PrefsPath string      // empty to remember nothing
 	Clipboard ui.Clipboard
 }
 

@@ -112,9 +112,13 @@ func (a *App) load(from origin, again bool) {
 	o.progress.Store(&progress{})
 	options := a.config.Load
 	options.Progress = func(fraction float64, what string) { o.progress.Store(&progress{fraction, what}) }
+	fault := a.config.Fault
 	background(a, &o.job, func(ctx context.Context) (*overlays.Stage, error) {
 		player, err := from.fetch(ctx, options)
 		if err != nil {
+			return nil, err
+		}
+		if err := player.SetFault(fault); err != nil {
 			return nil, err
 		}
 		options.Progress(.85, "Preparing the picture")

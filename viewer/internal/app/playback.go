@@ -43,6 +43,10 @@ func (a *App) tick() {
 		}
 		return
 	}
+	if stop := a.stage.FollowStop(); stop != nil {
+		a.playback.playing = false
+		a.warn("stop", stop.String())
+	}
 	a.redraw()
 	for _, f := range a.features {
 		call(f.ticked)

@@ -1,0 +1,160 @@
+package world
+
+import (
+	"math"
+
+	"plumbline/internal/workload"
+	"plumbline/loaders"
+	"plumbline/spatial"
+	"plumbline/spatial/hashgrid"
+)
+
+const (
+	firstLimit     = 256 // ids in a new world's grid; it doubles as needed
+	noDedupBuckets = 16
+)
+
+// Grid returns the hash grid of the entities' centres, for reading. It is replaced when it grows or is retuned.
+func (w *World) Grid() *hashgrid.Grid { return w.grid }
+
+// length converts a setting in metres to the level's units.
+func (w *World) length(metres float64) float32 { return float32(min(metres*w.UnitsPerMetre, 1e30)) }
+
+func (w *World) gridOptions(s loaders.HashGridSettings, fault Fault) hashgrid.Options {
+	o := hashgrid.Options{CellSize: w.length(s.Cell), Buckets: s.Buckets, Limit: firstLimit}
+	if s.Cell > 0 {
+		o.CellSize = max(o.CellSize, 1e-30)
+	}
+	if fault == NoDedup {
+		o.Buckets = noDedupBuckets
+	}
+	for o.Limit < len(w.entities) {
+		o.Limit *= 2
+	}
+	return o
+}
+
+// newGrid returns a grid of the living entities.
+func (w *World) newGrid(o hashgrid.Options) (*hashgrid.Grid, error) {
+	grid, err := hashgrid.New(o)
+	if err != nil {
+		return nil, err
+	}
+	for id, e := range w.Entities() {
+		must(grid.Insert(id, e.Center.XZ(), e.Category))
+	}
+	return grid, nil
+}
+
+// must is for what an index cannot refuse, since the world has checked the numbers and knows what it holds.
+func must[T any](v T, err error) T {
+	assert(err)
+	return v
+}
+
+func assert(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// askGrid answers a Circle or a Rect. A buffer that proves too small is replaced, as a stack's is.
+func (a *asker) askGrid(q *question) (workload.Answer, spatial.Cost) {
+	if lo, hi, ok := a.w.faultyCells(q); ok {
+		return a.askFaultyGrid(q, lo, hi)
+	}
+	filter := hashgrid.Filter{Mask: q.Mask, Ignore: q.ignore}
+	for {
+		out, whole := a.buffer(q.N)
+		var n int
+		var full bool
+		var cost spatial.Cost
+		if q.Op == workload.Circle {
+			n, full, cost = a.w.grid.Circle(spatial.Sphere2F{Center: q.A.XZ(), Radius: q.R}, filter, out, a.trace)
+		} else {
+			n, full, cost = a.w.grid.Rect(q.A.XZ(), q.B.XZ(), filter, out, a.trace)
+		}
+		if whole || !full {
+			first := len(a.ids)
+			a.ids = append(a.ids, out[:n]...)
+			answer := a.idsFrom(q, first)
+			answer.Full = full
+			return answer, cost
+		}
+		a.growBuffer()
+		a.trace.Reset()
+	}
+}
+
+// buffer returns room for the ids of a query with some capacity, and whether that is all of the capacity.
+func (a *asker) buffer(capacity int32) (out []int32, whole bool) {
+	if capacity > 0 && int(capacity) <= len(a.found) {
+		return a.found[:capacity], true
+	}
+	return a.found, false
+}
+
+func (a *asker) growBuffer() { a.found = make([]int32, max(256, 4*len(a.found))) }
+
+// mostFaultyCells is the widest query that a fault bears on. A wider one would read the whole table, and no cells.
+const mostFaultyCells = 4096
+
+// faultyCells returns the corner cells that a faulty grid visits, if a fault bears on the query.
+func (w *World) faultyCells(q *question) (lo, hi hashgrid.Cell, ok bool) {
+	if w.fault != CellTruncation && w.fault != NoDedup || !q.valid {
+		return lo, hi, false
+	}
+	round := math.Floor
+	if w.fault == CellTruncation {
+		round = math.Trunc
+	}
+	from, to := q.box.Min.D(), q.box.Max.D()
+	if r := float64(q.R); q.Op == workload.Circle {
+		from, to = q.A.D().Sub(spatial.Vec3D{r, 0, r}), q.A.D().Add(spatial.Vec3D{r, 0, r})
+	}
+	side, cells := float64(w.grid.Options().CellSize), 1.0
+	for i := range lo {
+		first, last := round(from[2*i]/side), round(to[2*i]/side)
+		if cells *= last - first + 1; cells > mostFaultyCells || max(-first, last) > 1<<30 {
+			return lo, hi, false
+		}
+		lo[i], hi[i] = int32(first), int32(last)
+	}
+	return lo, hi, true
+}
+
+// askFaultyGrid reads the real grid's buckets as a careless game would.
+func (a *asker) askFaultyGrid(q *question, lo, hi hashgrid.Cell) (workload.Answer, spatial.Cost) {
+	w, cost := a.w, spatial.Cost{Paths: spatial.HashCircle}
+	if q.Op == workload.Rect {
+		cost.Paths = spatial.HashRectangle
+	}
+	for cell := lo; cell[1] <= hi[1]; cell[1]++ {
+		for cell[0] = lo[0]; cell[0] <= hi[0]; cell[0]++ {
+			square := w.grid.Bounds(cell)
+			step := spatial.Step{ID: int32(w.grid.BucketOf(cell)), Bounds: spatial.AABB3F{
+				Min: spatial.Vec3F{square.Min[0], 0, square.Min[1]}, Max: spatial.Vec3F{square.Max[0], 0, square.Max[1]},
+			}}
+			for e := range w.grid.Entries(int(step.ID)) {
+				step.Count++
+				guest := w.grid.CellOf(e.At) != cell
+				if guest {
+					cost.Paths |= spatial.HashSharedBucket
+				}
+				if !guest || w.fault == NoDedup {
+					a.offer(q, e.ID, &w.entities[e.ID].Body)
+				}
+			}
+			if step.Count == 0 {
+				step.Outcome = spatial.Vacant
+			}
+			a.trace.Note(step)
+			cost.Cells, cost.Tests = cost.Cells+1, cost.Tests+step.Count
+		}
+	}
+	answer := a.conclude(q)
+	if answer.Full {
+		cost.Paths |= spatial.HashBufferFull
+	}
+	return answer, cost
+}

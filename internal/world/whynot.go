@@ -1,0 +1,283 @@
+package world
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// Fate is the step that decided whether an entity or a triangle is in an answer.
+type Fate uint8
+
+// The fates.
+const (
+	InAnswer    Fate = iota
+	Repeated         // in the answer more than once, by a fault
+	Outside          // out of the query's shape or reach
+	Beaten           // in reach, but another is nearer or higher
+	BufferFull       // it matches, but the buffer had no room
+	Masked           // it shares no category with the mask
+	NotSolid         // the query does not see its sort of face or entity
+	Ignored          // the query was told to pass over it
+	Uncommitted      // it was written after the last commit
+	Absent           // there is no such thing, or the query does not look at its sort
+	Lost             // it belongs in the answer, and a fault lost it
+)
+
+func (f Fate) String() string {
+	return [...]string{
+		"in the answer", "repeated", "outside", "beaten", "buffer full", "masked", "not solid", "ignored", "uncommitted",
+		"absent", "lost",
+	}[f]
+}
+
+// Reason is a fate, and a phrase that gives its numbers. Lengths are in the level's units.
+type Reason struct {
+	Fate Fate
+	Text string
+}
+
+func because(fate Fate, format string, args ...any) Reason {
+	return Reason{fate, fmt.Sprintf(format, args...)}
+}
+
+// fateOf decides a body's fate in an answer, as far as the body and the answer tell it.
+func fateOf(q *question, r *Result, id int32, b *Body) Fate {
+	switch {
+	case !b.Alive:
+		return Absent
+	case b.Category&q.Mask == 0:
+		return Masked
+	case needsSolid(q.Op) && !b.Solid:
+		return NotSolid
+	case slices.Contains(q.ignore, id):
+		return Ignored
+	}
+	if _, ok := q.test(b); !ok || !q.valid {
+		return Outside
+	}
+	switch {
+	case q.Op == workload.Count, r.Answer.OnEntity && r.Answer.Entity == id, q.Op == workload.Nearest && slices.Contains(r.IDs, id):
+		return InAnswer
+	case q.Op == workload.Nearest || !q.Op.ListsIDs():
+		return Beaten
+	}
+	switch at, listed := slices.BinarySearch(r.IDs, id); {
+	case listed && at+1 < len(r.IDs) && r.IDs[at+1] == id:
+		return Repeated
+	case listed:
+		return InAnswer
+	case r.Answer.Full:
+		return BufferFull
+	}
+	return Lost
+}
+
+// WhyNotEntity returns the first step that kept an entity out of an explained query's answer, or says that it is in.
+// A query of an earlier frame is asked again of the world as it is now.
+func (w *World) WhyNotEntity(x *Explanation, id int32) Reason {
+	if x.epoch != w.epoch {
+		x = w.Ask(x.Event, x.Detail)
+	}
+	q := questionOf(&x.Event, x.Detail)
+	switch {
+	case needsSolid(q.Op) && q.Mask == 0:
+		return because(Masked, "this %v query has mask 0, so it asks only the level", q.Op)
+	case !asksEntities(q.Event):
+		return because(Absent, "a %v query does not look at entities", q.Op)
+	case !q.valid:
+		return because(Outside, "the query's shape is empty or not finite, so it matches nothing")
+	}
+	live, seen := w.BodiesAt(x, id)
+	if asksGrid(q.Op) {
+		seen = live
+	}
+	fate := fateOf(&q, &x.Result, id, &seen)
+	if reason, lost := w.lostByFault(x, &q, id, &seen, fate); lost {
+		return reason
+	}
+	reason := w.word(x, &q, id, &seen, fate)
+	if live == seen || !live.Alive && !seen.Alive {
+		return reason
+	}
+	switch _, reached := q.test(&live); {
+	case !seen.Alive:
+		return because(Uncommitted, "added after the last commit")
+	case fate == InAnswer && !live.Alive:
+		reason.Text += ", though it was removed after the last commit"
+	case fate == InAnswer || fate == BufferFull || !reached || !q.admits(id, &live):
+	case fate == Beaten && !w.wouldWin(x, &q, id, &live):
+	case live.Center != seen.Center && (fate == Outside || fate == Beaten):
+		return because(Uncommitted, "moved after the last commit, by %s: the trees still have it %s", figure.Number(live.Center.Sub(seen.Center).Len()), reason.Text)
+	default:
+		return because(Uncommitted, "changed after the last commit; as the trees have it, %s", reason.Text)
+	}
+	return reason
+}
+
+// lastPlace returns the worst entry of an answer that keeps only the best, if it has no room for another.
+func (w *World) lastPlace(x *Explanation, q *question) (last match, taken bool) {
+	switch a := &x.Answer; {
+	case q.Op == workload.Nearest:
+		if q.N <= 0 || a.Count < q.N {
+			return last, false
+		}
+		last.id = x.IDs[a.Count-1]
+		_, b := w.BodiesAt(x, last.id)
+		last.rank = b.SquaredDistance(q.A)
+	case a.OnEntity:
+		last = match{a.Entity, float64(a.Value)}
+	default:
+		last = match{-1, float64(a.Value)} // the level wins a tie
+	}
+	if q.Op == workload.Floor {
+		last.rank = -last.rank
+	}
+	return last, x.Answer.Hit
+}
+
+func (w *World) wouldWin(x *Explanation, q *question, id int32, b *Body) bool {
+	rank, _ := q.test(b)
+	last, taken := w.lastPlace(x, q)
+	return !taken || byRank(match{id, rank}, last) < 0
+}
+
+// lostByFault names the faulty step that lost an entity which belongs in the answer.
+func (w *World) lostByFault(x *Explanation, q *question, id int32, b *Body, fate Fate) (reason Reason, lost bool) {
+	if due := fate == Lost || fate == BufferFull || fate == InAnswer && q.Op == workload.Count || fate == Beaten && w.wouldWin(x, q, id, b); !due {
+		return reason, false
+	}
+	if !asksGrid(q.Op) {
+		return w.lostInTrees(x, id, b)
+	}
+	lo, hi, faulty := w.faultyCells(q)
+	cell := w.grid.CellOf(b.Center.XZ())
+	return because(Lost, "its cell (%d, %d) was not visited: truncation gave cells (%d, %d) to (%d, %d)", cell[0], cell[1], lo[0], lo[1], hi[0], hi[1]),
+		faulty && (cell[0] < lo[0] || cell[1] < lo[1])
+}
+
+// word gives a fate its numbers.
+func (w *World) word(x *Explanation, q *question, id int32, b *Body, fate Fate) Reason {
+	switch fate {
+	case Absent:
+		return because(fate, "there is no entity %d when the query is asked", id)
+	case Masked:
+		digits := bits.Len32(b.Category | q.Mask | 1)
+		return because(fate, "category 0b%0*b is not in mask 0b%0*b", digits, b.Category, digits, q.Mask)
+	case NotSolid:
+		return because(fate, "not solid, so a %v query passes through it", q.Op)
+	case Ignored:
+		if id == q.ID {
+			return because(fate, "it is the asker, and the query ignores it")
+		}
+		return because(fate, "on the query's ignore list")
+	case Outside:
+		return outside(q, b)
+	case BufferFull:
+		return because(fate, "buffer full after %s", figure.Count(x.Answer.Count))
+	case Repeated:
+		times, bucket := 0, w.grid.BucketOf(w.grid.CellOf(b.Center.XZ()))
+		for _, listed := range x.IDs {
+			if listed == id {
+				times++
+			}
+		}
+		return because(fate, "in the answer %d times: the query read bucket %d once for each of its cells that share it", times, bucket)
+	case Beaten:
+		if last, taken := w.lastPlace(x, q); taken && !w.wouldWin(x, q, id, b) {
+			rank, _ := q.test(b)
+			return beaten(x, rank, last)
+		}
+		return because(Lost, "it matches, and the index lost it")
+	case Lost:
+		return because(Lost, "it matches, and the index lost it")
+	}
+	return because(InAnswer, "in the answer")
+}
+
+// beaten words by how much something of some rank lost to the last place in an answer.
+func beaten(x *Explanation, rank float64, last match) Reason {
+	winner := fmt.Sprint("entity ", last.id)
+	if last.id < 0 {
+		winner = fmt.Sprint("triangle ", x.Answer.Triangle)
+	}
+	switch op := x.Event.Op; {
+	case rank == last.rank && last.id < 0:
+		return because(Beaten, "tied with %s, and the level or its first triangle wins a tie", winner)
+	case rank == last.rank:
+		return because(Beaten, "tied with %s, and the lower id wins", winner)
+	case op == workload.Nearest:
+		return because(Beaten, "%s farther than %s, the last of the nearest %d", figure.Number(math.Sqrt(rank)-math.Sqrt(last.rank)), winner, x.Answer.Count)
+	case op == workload.Floor:
+		return because(Beaten, "%s under %s, the floor at y %s", figure.Number(rank-last.rank), winner, figure.Number(x.Answer.Value))
+	}
+	return because(Beaten, "%s behind %s, which the ray hits at %s", figure.Number(rank-last.rank), winner, figure.Number(x.Answer.Value))
+}
+
+// outside words how far a body is from a query's reach.
+func outside(q *question, b *Body) Reason {
+	switch q.Op {
+	case workload.Circle:
+		return because(Outside, "%s outside the radius", figure.Number(math.Sqrt(b.squaredOffset(q.A[0], q.A[2]))-float64(q.R)))
+	case workload.Sphere:
+		return because(Outside, "%s outside the radius", figure.Number(math.Sqrt(b.SquaredDistance(q.A))-float64(q.R)))
+	case workload.Rect:
+		return because(Outside, "%s outside the rectangle", figure.Number(math.Sqrt(q.box.SquaredDistance(spatial.Vec3F{b.Center[0], q.A[1], b.Center[2]}))))
+	case workload.Box, workload.Count:
+		nearest := b.Center
+		for i, c := range nearest {
+			nearest[i] = min(max(c, q.box.Min[i]), q.box.Max[i])
+		}
+		return because(Outside, "%s outside the box", figure.Number(math.Sqrt(b.SquaredDistance(nearest))))
+	case workload.Seen:
+		return outsideFrustum(q.frustum, b.extent())
+	case workload.Floor:
+		if b.Kind.Flat() {
+			return because(Outside, "a %v reaches every height, so it has no top to stand on", b.Kind)
+		}
+		if y, over := b.Top(q.A[0], q.A[2]); over {
+			return because(Outside, "%s above the point, with its top at y %s", figure.Number(y-q.A[1]), figure.Number(y))
+		}
+		return because(Outside, "%s to the side of the point", figure.Number(math.Sqrt(b.SquaredDistance(spatial.Vec3F{q.A[0], b.Center[1], q.A[2]}))))
+	}
+	distance, hit := b.Ray(q.A, q.B)
+	return outsideRay(q.Event, distance, hit, b.Bounds(), b.SquaredDistance)
+}
+
+func outsideFrustum(f *spatial.Frustum, box spatial.AABB3F) Reason {
+	var worst float64
+	for _, plane := range f {
+		var depth float64
+		for i, n := range plane.Normal.D() {
+			depth += max(n*float64(box.Min[i]), n*float64(box.Max[i]))
+		}
+		worst = max(worst, -(depth+float64(plane.Offset))/max(plane.Normal.D().Len(), math.SmallestNonzeroFloat32))
+	}
+	return because(Outside, "%s outside the frustum", figure.Number(worst))
+}
+
+// outsideRay words a ray's miss of a convex shape, given the squared distance to that from any point.
+func outsideRay(e *workload.Event, distance float32, hit bool, bounds spatial.AABB3F, squared func(spatial.Vec3F) float64) Reason {
+	if hit {
+		return because(Outside, "%s beyond the ray's reach of %s", figure.Number(distance-e.R), figure.Number(e.R))
+	}
+	dir := e.B.D().Unit()
+	at := func(t float64) float64 { return squared(e.A.D().Add(dir.Scale(t)).F()) }
+	near, far := 0.0, min(float64(e.R), bounds.Center().D().Sub(e.A.D()).Len()+bounds.Size().D().Len())
+	for range 64 {
+		if third := (far - near) / 3; at(near+third) <= at(far-third) {
+			far -= third
+		} else {
+			near += third
+		}
+	}
+	if gap := math.Sqrt(at(near)); gap > 0 {
+		return because(Outside, "%s from the ray at its closest", figure.Number(gap))
+	}
+	return because(Outside, "edge-on to the ray, or a rounding error from it")
+}

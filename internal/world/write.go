@@ -1,0 +1,92 @@
+package world
+
+import (
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// write carries out a run of events that are not queries. The hash grid is charged with all but the commits.
+func (w *World) write(first, end int) {
+	clear(w.Answers.Of[first:end])
+	grid := &w.Usage.Of[HashGrid]
+	for i := first; i < end; i++ {
+		var cost spatial.Cost
+		switch e := &w.Frame.Events[i]; e.Op {
+		case workload.Place:
+			cost = w.place(e)
+		case workload.Remove:
+			if w.Entity(e.ID) != nil {
+				w.bury(e.ID)
+				cost = must(w.grid.Remove(e.ID))
+			}
+		case workload.Clear:
+			for id := int32(0); w.alive > 0; id++ {
+				if w.entities[id].Alive {
+					w.bury(id)
+				}
+			}
+			cost = w.grid.Clear()
+		case workload.Commit:
+			if i > first {
+				grid.Time += w.lap()
+			}
+			w.Costs[i] = w.commit(i)
+			w.Usage.Of[RTree].Time += w.lap()
+			continue
+		}
+		w.Costs[i] = cost
+		grid.Writes++
+		grid.charge(cost)
+		w.Usage.Paths.add(cost.Paths, 1)
+		w.stopIfTaken(cost.Paths, i, w.Frame.Events[i].ID)
+	}
+	if w.Frame.Events[end-1].Op != workload.Commit {
+		grid.Time += w.lap()
+	}
+}
+
+// place adds or moves an entity. One that no index could hold is counted, and changes nothing.
+func (w *World) place(e *workload.Event) (cost spatial.Cost) {
+	body, ok := bodyOf(e)
+	if !ok {
+		w.Usage.Refused++
+		return cost
+	}
+	if more := int(e.ID) + 1 - len(w.entities); more > 0 {
+		w.entities, w.committed = append(w.entities, make([]Entity, more)...), append(w.committed, make([]Body, more)...)
+		if len(w.entities) > w.grid.Options().Limit {
+			w.grid = must(w.newGrid(w.gridOptions(w.Settings.HashGrid, w.fault)))
+		}
+	}
+	w.touch(e.ID)
+	entity := &w.entities[e.ID]
+	if entity.Alive {
+		if cost = must(w.grid.Update(e.ID, e.A.XZ())); e.Mask != entity.Category {
+			assert(w.grid.SetCategory(e.ID, e.Mask))
+		}
+		if e.A.XZ() != entity.Center.XZ() {
+			entity.Step = e.A.Sub(entity.Center)
+		}
+	} else {
+		cost = must(w.grid.Insert(e.ID, e.A.XZ(), e.Mask))
+		entity.Light, entity.Room, entity.Step = spatial.White, -1, spatial.Vec3F{}
+		w.alive++
+	}
+	entity.Body = body
+	return cost
+}
+
+// bury marks a living entity as removed.
+func (w *World) bury(id int32) {
+	w.touch(id)
+	w.entities[id].Alive = false
+	w.alive--
+}
+
+// touch comes before a write to an entity, and notes that the next commit must look at it.
+func (w *World) touch(id int32) {
+	w.keepPast(id)
+	if entity := &w.entities[id]; !entity.pending {
+		entity.pending, w.pending = true, append(w.pending, id)
+	}
+}
