@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // File is a buffered file in the making. It takes its target's place at Commit.
@@ -23,6 +24,21 @@ type File struct {
 
 // Create starts a file that will become path. Defer Discard, and call Commit once all is written.
 func Create(path string) (*File, error) {
+	return create(path, func(string) string { return "." + rand.Text()[:10] + ".tmp" })
+}
+
+// CreatePartial is Create for a file whose beginning is worth having after a crash. It grows in plain sight:
+// run.plumb as run.partial-ABCD.plumb.
+func CreatePartial(path string) (*File, error) {
+	return create(path, func(name string) string {
+		const longest = 200 // leaves room within a file system's limit
+		ext := filepath.Ext(name)
+		stem := name[:min(len(name)-len(ext), longest)]
+		return strings.ToValidUTF8(stem, "") + ".partial-" + rand.Text()[:4] + ext
+	})
+}
+
+func create(path string, temporaryName func(name string) string) (*File, error) {
 	f := &File{name: path, target: path}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		f.target = resolved
@@ -37,7 +53,7 @@ func Create(path string) (*File, error) {
 	case exists && old.Mode().Perm()&0o200 == 0:
 		return nil, fmt.Errorf("cannot write %s: it is read-only; check it out or make it writable", path)
 	default:
-		temporary := filepath.Join(filepath.Dir(f.target), "."+rand.Text()[:10]+".tmp")
+		temporary := filepath.Join(filepath.Dir(f.target), temporaryName(filepath.Base(f.target)))
 		if f.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil && exists {
 			_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no permissions
 		}
@@ -69,12 +85,23 @@ func (f *File) Discard() {
 	}
 }
 
+// Leave closes the file where it is, with what has been flushed, and returns its path. Do not call Discard afterwards.
+func (f *File) Leave() string {
+	_ = f.file.Close() // it is left because writing has failed already
+	return f.file.Name()
+}
+
+// Cause strips the temporary name from an error of writing.
+func Cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
 // explain words an error by the target's name, not the temporary one.
 func (f *File) explain(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
-	switch {
+	switch err = Cause(err); {
 	case err == nil:
 		return nil
 	case errors.Is(err, fs.ErrNotExist):

@@ -1,0 +1,180 @@
+package codec
+
+import (
+	"slices"
+
+	"plumbline/internal/workload"
+)
+
+// Decoder reads the frames of one run in order. Its memory grows with the bytes that it has read, and never with a
+// count that they declare.
+type Decoder struct {
+	model
+	in   [Streams]In
+	tags []string
+	bad  bool
+}
+
+// Reset starts on the streams of a run, which must not change while it is read.
+func (c *Decoder) Reset(streams [][]byte) {
+	c.in, c.tags, c.bad = [Streams]In{}, c.tags[:0], len(streams) != Streams
+	for i, s := range streams[:min(len(streams), Streams)] {
+		c.in[i].Rest = s
+	}
+	c.reset(int8(c.in[frames].Byte()))
+}
+
+func (c *Decoder) failed() bool {
+	return c.bad || slices.ContainsFunc(c.in[:], func(in In) bool { return in.Failed })
+}
+
+// Next reads a frame into f, and reuses its memory. The error is [ErrMalformed].
+func (c *Decoder) Next(f *workload.Frame) error {
+	in := &c.in[frames]
+	c.frame++
+	c.tick += int(in.Int())
+	f.Reset(c.tick)
+	events, described := in.Uint(), in.Uint()
+	var camera cameraFloats
+	c.smooth(in, camera[:], c.camera.last[:], c.camera.before[:])
+	f.Camera = workload.Pose{Eye: vec(camera[:3]), Forward: vec(camera[3:])}
+	if events > uint64(len(c.in[heads].Rest)) || described > uint64(len(c.in[details].Rest)) {
+		c.bad = true
+		return ErrMalformed
+	}
+	f.Events = slices.Grow(f.Events, int(events))[:events]
+	for i, head := range c.in[heads].Take(int(events)) {
+		e := &f.Events[i]
+		if workload.Op(head&opBits) >= workload.Ops {
+			c.bad = true
+			return ErrMalformed
+		}
+		switch h := c.event(e, head); {
+		case h.flags&nextDetail != 0:
+			c.detail(f, e.ID, h)
+			e.Detail = int32(len(f.Details))
+		case h.flags&anyDetail != 0:
+			detail := c.in[details].Uint()
+			e.Detail, c.bad = int32(detail), c.bad || detail > described
+		}
+		if i%1024 == 0 && c.failed() {
+			return ErrMalformed
+		}
+	}
+	for uint64(len(f.Details)) < described && !c.failed() {
+		c.detail(f, 0, &c.habits[0])
+	}
+	if c.bad = c.failed() || uint64(len(f.Details)) != described; c.bad {
+		return ErrMalformed
+	}
+	return nil
+}
+
+func (c *Decoder) event(e *workload.Event, head byte) *habit {
+	op, id := workload.Op(head&opBits), c.previous.ID
+	switch head & askerBits {
+	case sameAsker:
+	case nextAsker:
+		id++
+	case usualAsker:
+		id = c.habits[c.habit].follower
+	case explicitAsker:
+		id += int32(c.in[askers].Int())
+	}
+	who, h := c.recall(op, id)
+
+	var change byte
+	if head&changed != 0 {
+		change = c.in[changes].Byte()
+		h.guess = change & guessBits
+	}
+	if change&newTraits != 0 {
+		c.traits(h)
+	}
+	*e = workload.Event{Op: op, Kind: h.kind, Solid: h.flags&isSolid != 0, ID: id, Mask: h.mask, N: h.n, R: h.r}
+	if e.A = c.guessA(h.guess, who, h); change&newA != 0 {
+		c.correct(&c.in[streamOfA(op)], &e.A)
+	}
+	if e.B = c.guessB(h.guess, h, e.A); change&newB != 0 {
+		c.correct(&c.in[extents], &e.B)
+	}
+	if change&newR != 0 {
+		if code := c.in[extents].Uint(); code == 0 {
+			e.R = c.previous.R
+		} else {
+			e.R = c.corrected(h.r, code)
+		}
+	}
+	c.learn(e, who, h)
+	return h
+}
+
+func (c *Decoder) correct(in *In, v *vec) {
+	for axis, guess := range v {
+		v[axis] = c.corrected(guess, in.Uint())
+	}
+}
+
+func (c *Decoder) traits(h *habit) {
+	in := &c.in[traits]
+	which := in.Byte()
+	h.flags = which & flagBits
+	if which&newKind != 0 {
+		h.kind = workload.Kind(in.Byte())
+		c.bad = c.bad || h.kind >= workload.Kinds
+	}
+	if which&newMask != 0 {
+		h.mask = uint32(in.Uint())
+	}
+	if which&newN != 0 {
+		h.n = int32(in.Int())
+	}
+}
+
+func (c *Decoder) smooth(in *In, xs, last, before []float32) {
+	for i := range xs {
+		xs[i] = c.corrected(onward(last[i], before[i]), in.Uint())
+		last[i], before[i] = xs[i], last[i]
+	}
+}
+
+// detail appends the next detail to the frame, in the memory of the one that last had its place.
+func (c *Decoder) detail(f *workload.Frame, id int32, h *habit) {
+	in := &c.in[details]
+	f.Details = slices.Grow(f.Details, 1)[:len(f.Details)+1]
+	d, which := &f.Details[len(f.Details)-1], in.Byte()
+	spare := d.Ignore[:0]
+	*d = workload.Detail{Hit: which&isHit != 0}
+	if which&hasFrustum != 0 {
+		var xs frustumFloats
+		view := c.viewOf(h)
+		c.smooth(&c.in[planes], xs[:], view.last[:], view.before[:])
+		for i := range d.Frustum {
+			d.Frustum[i].Normal, d.Frustum[i].Offset = vec(xs[4*i:]), xs[4*i+3]
+		}
+	}
+	if which&hasIgnore != 0 {
+		for range in.Len(1) {
+			spare = append(spare, id+int32(in.Int()))
+		}
+		d.Ignore = spare
+	}
+	if which&hasLine != 0 {
+		c.line += int(in.Int())
+		d.Line = c.line
+	}
+	if which&hasTag != 0 {
+		switch known := in.Uint(); {
+		case known == 0:
+			d.Tag = in.Text()
+			c.tags = append(c.tags, d.Tag)
+		case known <= uint64(len(c.tags)):
+			d.Tag = c.tags[known-1]
+		default:
+			in.Fail()
+		}
+	}
+	if which&hasName != 0 {
+		d.Name = in.Text()
+	}
+}

@@ -1,0 +1,238 @@
+package codec
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// Encoder writes a run of frames that can be decoded with no others. Call Reset before each run.
+type Encoder struct {
+	model
+	out  [Streams]Out
+	tags map[string]int
+}
+
+// Reset starts a run. The sample is a frame like those to come.
+func (c *Encoder) Reset(sample *workload.Frame) {
+	exponent := commonQuantum(sample.Events)
+	c.reset(exponent)
+	for i := range c.out {
+		c.out[i] = c.out[i][:0]
+	}
+	c.tags = map[string]int{}
+	c.out[frames].Byte(byte(exponent))
+}
+
+// commonQuantum returns the commonest place of the lowest set bit of a level coordinate. Half of the multiples of a
+// power of two have that one.
+func commonQuantum(events []workload.Event) int8 {
+	const reach = 64
+	var votes [2 * reach]int
+	for i := 0; i < len(events); i += 1 + len(events)/4096 {
+		for _, x := range events[i].A.XZ() {
+			b := math.Float32bits(x)
+			if place := int(b>>23&0xff) - 150 + bits.TrailingZeros32(b|1<<23); place >= -reach && place < reach {
+				votes[place+reach]++
+			}
+		}
+	}
+	best := reach
+	for place, n := range votes {
+		if n > votes[best] {
+			best = place
+		}
+	}
+	return int8(best - reach)
+}
+
+// Streams returns what has been written since Reset. It is valid until the next call of any method.
+func (c *Encoder) Streams() [][]byte {
+	streams := make([][]byte, Streams)
+	for i, s := range c.out {
+		streams[i] = s
+	}
+	return streams
+}
+
+// Add writes a frame. After an error the run is of no use.
+func (c *Encoder) Add(f *workload.Frame) error {
+	out := &c.out[frames]
+	c.frame++
+	out.Int(int64(f.Tick - c.tick))
+	c.tick = f.Tick
+	out.Len(len(f.Events))
+	out.Len(len(f.Details))
+	var camera cameraFloats
+	copy(camera[:], f.Camera.Eye[:])
+	copy(camera[3:], f.Camera.Forward[:])
+	c.smooth(out, camera[:], c.camera.last[:], c.camera.before[:])
+
+	written := 0
+	for i := range f.Events {
+		e := &f.Events[i]
+		if e.Op >= workload.Ops || e.Kind >= workload.Kinds || e.Detail < 0 || int(e.Detail) > len(f.Details) {
+			return fmt.Errorf("event %d of tick %d has an op, a kind or a detail that does not exist", i, f.Tick)
+		}
+		flags := bit(e.Solid, isSolid)
+		if int(e.Detail) == written+1 {
+			flags |= nextDetail
+		} else if e.Detail != 0 {
+			flags |= anyDetail
+			c.out[details].Len(int(e.Detail))
+		}
+		if h := c.event(e, flags); flags&nextDetail != 0 {
+			c.detail(&f.Details[written], e.ID, h)
+			written++
+		}
+	}
+	for i := written; i < len(f.Details); i++ {
+		c.detail(&f.Details[i], 0, &c.habits[0])
+	}
+	return nil
+}
+
+func (c *Encoder) event(e *workload.Event, flags byte) *habit {
+	head := byte(e.Op)
+	switch e.ID {
+	case c.previous.ID:
+	case c.previous.ID + 1:
+		head |= nextAsker
+	case c.habits[c.habit].follower:
+		head |= usualAsker
+	default:
+		head |= explicitAsker
+		c.out[askers].Int(int64(e.ID - c.previous.ID))
+	}
+	who, h := c.recall(e.Op, e.ID)
+
+	change := h.guess
+	if !same(e.A, c.guessA(change, who, h)) {
+		guess, corrected := c.vector(&c.out[streamOfA(e.Op)], e.A, [guesses]vec{
+			c.guessA(0, who, h), c.guessA(1, who, h), c.guessA(2, who, h), c.guessA(3, who, h),
+		})
+		change = change&^(guesses-1) | guess | bit(corrected, newA)
+	}
+	if !same(e.B, c.guessB(change&guessBits, h, e.A)) {
+		guess, corrected := c.vector(&c.out[extents], e.B, [guesses]vec{
+			c.guessB(0, h, e.A), c.guessB(guesses, h, e.A), c.guessB(2*guesses, h, e.A), c.guessB(3*guesses, h, e.A),
+		})
+		change = change&^(guessBits-guesses+1) | guess*guesses | bit(corrected, newB)
+	}
+	if code := c.correction(e.R, h.r); code != 0 {
+		if c.correction(e.R, c.previous.R) == 0 {
+			code = 0
+		}
+		change |= newR
+		c.out[extents].Uint(code)
+	}
+	if e.Kind != h.kind || e.Mask != h.mask || e.N != h.n || flags != h.flags {
+		change |= newTraits
+		c.traits(e, flags, h)
+	}
+	if change != h.guess {
+		head |= changed
+		c.out[changes].Byte(change)
+		h.guess = change & guessBits
+	}
+	c.out[heads].Byte(head)
+	c.learn(e, who, h)
+	return h
+}
+
+func same(a, b vec) bool {
+	differ := func(i int) uint32 { return math.Float32bits(a[i]) ^ math.Float32bits(b[i]) }
+	return differ(0)|differ(1)|differ(2) == 0
+}
+
+// vector chooses the guess that needs the shortest correction, and writes that unless there is none.
+func (c *Encoder) vector(out *Out, v vec, candidates [guesses]vec) (guess byte, corrected bool) {
+	var best [3]uint64
+	least := math.MaxInt
+	for i, candidate := range candidates {
+		var codes [3]uint64
+		size := 0
+		for axis := range codes {
+			codes[axis] = c.correction(v[axis], candidate[axis])
+			size += bits.Len64(codes[axis])
+		}
+		if size == 0 {
+			return byte(i), false
+		}
+		if size < least {
+			guess, best, least = byte(i), codes, size
+		}
+	}
+	for _, code := range best {
+		out.Uint(code)
+	}
+	return guess, true
+}
+
+func (c *Encoder) traits(e *workload.Event, flags byte, h *habit) {
+	out := &c.out[traits]
+	out.Byte(flags | bit(e.Kind != h.kind, newKind) | bit(e.Mask != h.mask, newMask) | bit(e.N != h.n, newN))
+	if e.Kind != h.kind {
+		out.Byte(byte(e.Kind))
+	}
+	if e.Mask != h.mask {
+		out.Uint(uint64(e.Mask))
+	}
+	if e.N != h.n {
+		out.Int(int64(e.N))
+	}
+	h.kind, h.mask, h.n, h.flags = e.Kind, e.Mask, e.N, flags
+}
+
+func (c *Encoder) smooth(out *Out, xs, last, before []float32) {
+	for i, x := range xs {
+		out.Uint(c.correction(x, onward(last[i], before[i])))
+		last[i], before[i] = x, last[i]
+	}
+}
+
+func flatten(f *spatial.Frustum) (xs frustumFloats, blank bool) {
+	var set uint32
+	for i, plane := range f {
+		copy(xs[4*i:], plane.Normal[:])
+		xs[4*i+3] = plane.Offset
+	}
+	for _, x := range xs {
+		set |= math.Float32bits(x)
+	}
+	return xs, set == 0
+}
+
+func (c *Encoder) detail(d *workload.Detail, id int32, h *habit) {
+	out := &c.out[details]
+	frustum, blank := flatten(&d.Frustum)
+	out.Byte(bit(!blank, hasFrustum) | bit(len(d.Ignore) > 0, hasIgnore) | bit(d.Line != 0, hasLine) |
+		bit(d.Tag != "", hasTag) | bit(d.Name != "", hasName) | bit(d.Hit, isHit))
+	if !blank {
+		view := c.viewOf(h)
+		c.smooth(&c.out[planes], frustum[:], view.last[:], view.before[:])
+	}
+	if len(d.Ignore) > 0 {
+		out.Len(len(d.Ignore))
+		for _, ignored := range d.Ignore {
+			out.Int(int64(ignored - id))
+		}
+	}
+	if d.Line != 0 {
+		out.Int(int64(d.Line - c.line))
+		c.line = d.Line
+	}
+	if d.Tag != "" {
+		known := c.tags[d.Tag]
+		if out.Len(known); known == 0 {
+			out.Text(d.Tag)
+			c.tags[d.Tag] = len(c.tags) + 1
+		}
+	}
+	if d.Name != "" {
+		out.Text(d.Name)
+	}
+}

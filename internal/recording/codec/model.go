@@ -1,0 +1,288 @@
+// Package codec turns frames into a few streams of bytes that compress well, and back, losing nothing: every bit of
+// every field returns, whatever made the frames.
+//
+// The encoder and the decoder keep the same model of what each asker did last and where it stands, and only what the
+// model fails to predict is written. An event that is wholly predicted takes one byte. Predictions add and subtract
+// float32 values and never keep a NaN, so they are the same on every CPU. docs/recording-format.md describes the bytes.
+package codec
+
+import (
+	"math"
+
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// The streams. Bytes of one sort are kept together, so that each gets its own statistics when it is compressed.
+const (
+	frames  = iota // ticks, counts and cameras
+	heads          // a byte for each event
+	askers         // ids that were not predicted
+	changes        // a byte for each event that was not wholly predicted
+	traits         // kinds, masks and numbers
+	moves          // corrections to A of a Place
+	points         // corrections to any other A
+	extents        // corrections to B and R
+	details
+	planes
+	// Streams is their number.
+	Streams
+)
+
+// A head is an op, how to find the asker, and whether a change byte follows.
+const (
+	opBits = 0x1f
+
+	askerBits     = 3 << 5
+	sameAsker     = 0 << 5 // as in the event before
+	nextAsker     = 1 << 5 // one more than that
+	usualAsker    = 2 << 5 // the one that last came after that event's habit
+	explicitAsker = 3 << 5
+
+	changed = 1 << 7
+
+	_ = uint(opBits + 1 - workload.Ops) // every op fits
+)
+
+// A change byte chooses the guesses for A and B, which hold until the next, and says what else is written.
+const (
+	guessBits = 0xf // two for A, then two for B
+	newA      = 1 << 4
+	newB      = 1 << 5
+	newR      = 1 << 6
+	newTraits = 1 << 7
+
+	guesses = 4
+)
+
+// The first byte of new traits says which follow, and holds the flags.
+const (
+	newKind = 1 << iota
+	newMask
+	newN
+	isSolid
+	nextDetail // the frame's next detail is this event's, and is written now
+	anyDetail  // the event's Detail is written, as a number
+
+	flagBits = isSolid | nextDetail | anyDetail
+)
+
+// The first byte of a detail says which fields follow.
+const (
+	hasFrustum = 1 << iota
+	hasIgnore
+	hasLine
+	hasTag
+	hasName
+	isHit
+)
+
+const (
+	// maxRepeats is how many events of one op in one frame have habits of their own; an asker's later ones share the last.
+	maxRepeats = 8
+	// idShift makes a place in the table for the askers that are not entities, and at zero for ids out of range.
+	idShift = 1 - workload.Nobody
+)
+
+type vec = spatial.Vec3F
+
+// habit is what an asker did the last time that it made its nth event of one op in a frame.
+type habit struct {
+	a, b         vec
+	fromBase     vec // A, less its base
+	fromPrevious vec // A, less that of the event before
+	r            float32
+	mask         uint32
+	n            int32
+	kind         workload.Kind
+	flags        byte
+	guess        byte
+
+	frame    int32 // when it was last used
+	repeat   int32 // the habit of the next event of this op in a frame, or zero
+	follower int32 // the asker of the event after it
+	view     int32 // one more than its place in model.views, or zero
+}
+
+type asker struct {
+	at     vec
+	placed bool
+	habits [workload.Ops]int32
+}
+
+// motion is the last two values of numbers that change smoothly.
+type motion[T any] struct{ last, before T }
+
+type (
+	frustumFloats = [24]float32
+	cameraFloats  = [6]float32
+)
+
+// model is all that both sides remember.
+type model struct {
+	quantum float32 // corrections are counted in these where they can be
+
+	places []int32 // by shifted id: one more than the place in askers, or zero
+	askers []asker
+	habits []habit // the first is a blank
+	latest [workload.Ops]int32
+	views  []motion[frustumFloats]
+	camera motion[cameraFloats]
+
+	frame    int32
+	tick     int
+	line     int
+	previous workload.Event
+	habit    int32 // of previous
+}
+
+func (m *model) reset(exponent int8) {
+	clear(m.places)
+	*m = model{
+		quantum: float32(math.Ldexp(1, int(exponent))),
+		places:  m.places, askers: m.askers[:0], habits: append(m.habits[:0], habit{}), views: m.views[:0],
+	}
+}
+
+func (m *model) askerOf(id int32) *asker {
+	place := 0
+	if id >= workload.Nobody && id < workload.MaxEntities {
+		place = int(id + idShift)
+	}
+	if place >= len(m.places) {
+		m.places = append(m.places, make([]int32, place+1-len(m.places))...)
+	}
+	if m.places[place] == 0 {
+		m.askers = append(m.askers, asker{})
+		m.places[place] = int32(len(m.askers))
+	}
+	return &m.askers[m.places[place]-1]
+}
+
+// recall returns the habit that predicts the next event. A new one starts as a copy of the op's latest, whoever's that is.
+func (m *model) recall(op workload.Op, id int32) (*asker, *habit) {
+	who := m.askerOf(id)
+	at, before := who.habits[op], int32(0)
+	for n := 1; at != 0 && m.habits[at].frame == m.frame && n < maxRepeats; n++ {
+		at, before = m.habits[at].repeat, at
+	}
+	if at == 0 {
+		h := m.habits[m.latest[op]]
+		h.repeat, h.view = 0, 0
+		at = int32(len(m.habits))
+		m.habits = append(m.habits, h)
+		if before == 0 {
+			who.habits[op] = at
+		} else {
+			m.habits[before].repeat = at
+		}
+	}
+	m.habits[m.habit].follower = id
+	m.habit, m.latest[op] = at, at
+	m.habits[at].frame = m.frame
+	return who, &m.habits[at]
+}
+
+// base is where an asker stands, or for one that was never placed, where it last asked.
+func (who *asker) base(h *habit) vec {
+	if who.placed {
+		return who.at
+	}
+	return h.a
+}
+
+func (m *model) guessA(guess byte, who *asker, h *habit) vec {
+	switch guess % guesses {
+	case 0:
+		return sum(who.base(h), h.fromBase)
+	case 1:
+		return h.a
+	case 2:
+		return sum(m.previous.A, h.fromPrevious)
+	}
+	return who.at
+}
+
+func (m *model) guessB(guess byte, h *habit, a vec) vec {
+	switch guess / guesses {
+	case 0:
+		return h.b
+	case 1:
+		return m.previous.B
+	case 2:
+		return sum(a, h.b.Sub(h.a))
+	}
+	return vec{}
+}
+
+// learn updates the model with an event, of which the habit already has the traits.
+func (m *model) learn(e *workload.Event, who *asker, h *habit) {
+	h.fromBase, h.fromPrevious = e.A.Sub(who.base(h)), e.A.Sub(m.previous.A)
+	h.a, h.b, h.r = e.A, e.B, e.R
+	if e.Op == workload.Place {
+		if !who.placed {
+			h.fromBase = vec{}
+		}
+		who.at, who.placed = e.A, true
+	}
+	m.previous = *e
+}
+
+// viewOf returns the history of a habit's frustums.
+func (m *model) viewOf(h *habit) *motion[frustumFloats] {
+	if h.view == 0 {
+		m.views = append(m.views, motion[frustumFloats]{})
+		h.view = int32(len(m.views))
+	}
+	return &m.views[h.view-1]
+}
+
+func sum(a, b vec) vec { return vec{number(a[0] + b[0]), number(a[1] + b[1]), number(a[2] + b[2])} }
+
+// number turns a NaN, whose bits differ between CPUs, into zero.
+func number(x float32) float32 {
+	if x != x {
+		return 0
+	}
+	return x
+}
+
+// onward continues a straight line.
+func onward(last, before float32) float32 {
+	if before == 0 {
+		return last
+	}
+	return number(last + (last - before))
+}
+
+// correction returns the code that turns a guess into x. An even one counts quanta, and an odd one steps of the bits.
+func (m *model) correction(x, guess float32) uint64 {
+	if math.Float32bits(x) == math.Float32bits(guess) {
+		return 0
+	}
+	code := zigzag(int64(int32(math.Float32bits(x)-math.Float32bits(guess))))<<1 | 1
+	if n := (x - guess) / m.quantum; n > -1<<24 && n < 1<<24 {
+		if quanta := zigzag(int64(n)) << 1; quanta < code && math.Float32bits(m.corrected(guess, quanta)) == math.Float32bits(x) {
+			return quanta
+		}
+	}
+	return code
+}
+
+func (m *model) corrected(guess float32, code uint64) float32 {
+	n := int32(unzigzag(code >> 1))
+	switch {
+	case code == 0:
+		return guess
+	case code&1 == 0:
+		return number(guess + float32(float32(n)*m.quantum))
+	}
+	return math.Float32frombits(math.Float32bits(guess) + uint32(n))
+}
+
+func streamOfA(op workload.Op) int {
+	if op == workload.Place {
+		return moves
+	}
+	return points
+}

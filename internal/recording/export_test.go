@@ -1,0 +1,15 @@
+package recording
+
+// SetMaxBytes must be called before the first frame.
+func (r *Ring) SetMaxBytes(n int64) { r.maxBytes = n }
+
+// Wait returns when all that is queued has been written.
+func (r *Recorder) Wait() { r.reel.wait() }
+
+// Pack makes a chunk with a sound checksum, whatever it holds.
+var Pack = pack
+
+// Sections unpacks a whole chunk.
+func Sections(data []byte) ([][]byte, error) {
+	return new(unpacker).unpack(inMemory(data), int(data[frontSize]))
+}

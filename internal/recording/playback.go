@@ -1,0 +1,106 @@
+package recording
+
+import (
+	"errors"
+
+	"plumbline/internal/play"
+	"plumbline/internal/workload"
+)
+
+// Playback is a player of a recording. Step plays the next frame, and gives io.EOF after the last.
+type Playback struct {
+	*play.Player
+	Recording *Recording
+
+	reader  reader
+	skipped workload.Frame
+}
+
+// Play returns a playback on a site, before its first frame. The site is usually that of [Recording.Site], and may be
+// another revision of the level. Any number of playbacks may share a recording and a site; each has a world of its own,
+// with empty caches.
+func (r *Recording) Play(site *play.Site) (*Playback, error) {
+	if r.Len() == 0 {
+		return nil, errors.New("the recording holds no ticks")
+	}
+	p := &Playback{Recording: r, reader: reader{recording: r}}
+	var err error
+	if p.Player, err = play.New(site, &p.reader); err != nil {
+		return nil, err
+	}
+	if err := p.reader.open(0); err != nil {
+		return nil, err
+	}
+	if len(p.reader.key.Events) > 0 {
+		p.World.Apply(&p.reader.key)
+	}
+	return p, nil
+}
+
+// Position returns the position of the frame that the world shows, or -1 before the first.
+func (p *Playback) Position() int { return p.reader.next - 1 }
+
+// Recorded returns the recorded summary of the frame that the world shows.
+func (p *Playback) Recorded() *Summary { return &p.reader.summary }
+
+// Seek shows the frame at a position, or the nearest that there is. Its answers are those of playing up to it. Its costs
+// and cache outcomes need not be, since the indexes have another history.
+func (p *Playback) Seek(position int) error {
+	r := &p.reader
+	position = min(max(position, 0), p.Recording.Len()-1)
+	if position != r.next && (r.block == nil || position < r.next || position >= r.block.end()) {
+		if err := r.open(position); err != nil {
+			return err
+		}
+		p.World.Apply(&workload.Frame{Events: []workload.Event{{Op: workload.Clear}, {Op: workload.Commit}}})
+		p.World.Apply(&r.key)
+	}
+	if err := p.skipTo(position); err != nil {
+		return err
+	}
+	if err := p.Step(); err != nil {
+		return err
+	}
+	p.Refresh() // an explanation from before the jump would be of another time
+	return nil
+}
+
+// skipTo carries out the writes of the frames before a position, and none of their queries. One commit, in the place
+// of the last, serves for all.
+func (p *Playback) skipTo(position int) error {
+	f, committed := &p.skipped, false
+	f.Reset(0)
+	for p.reader.next < position {
+		next, err := p.reader.Next(nil)
+		if err != nil {
+			p.World.Apply(f) // it must not be left with a frame that its answers do not fit
+			return err
+		}
+		for i := range next.Events {
+			switch e := &next.Events[i]; {
+			case e.Op == workload.Commit:
+				p.World.Apply(f)
+				f.Reset(0)
+				committed = true
+			case !e.Op.IsQuery():
+				copyEvent(f, next, e)
+			}
+		}
+	}
+	if committed {
+		p.World.Apply(&workload.Frame{Events: []workload.Event{{Op: workload.Commit}}})
+	}
+	if len(f.Events) > 0 {
+		p.World.Apply(f)
+	}
+	return nil
+}
+
+// copyEvent adds an event of one frame to another.
+func copyEvent(to, from *workload.Frame, e *workload.Event) {
+	if d := from.DetailOf(e); d != nil {
+		to.AddDetailed(*e, *d)
+	} else {
+		to.Add(*e)
+	}
+}

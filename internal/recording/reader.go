@@ -1,0 +1,64 @@
+package recording
+
+import (
+	"io"
+
+	"plumbline/internal/recording/codec"
+	"plumbline/internal/workload"
+)
+
+// reader decodes a recording's frames in order, one block at a time. It is a [workload.Source].
+type reader struct {
+	recording *Recording
+	block     *block // nil when none is open
+	next      int    // a position
+	unpacker  unpacker
+	decoder   codec.Decoder
+	summaries []Summary // of the block
+	key       workload.Frame
+
+	// The last frame stays whole while the next is decoded, since a world still shows it if that fails.
+	frames  [2]workload.Frame
+	turn    int
+	summary Summary // of the last frame
+}
+
+// open goes to the start of the block that holds a position, and decodes its keyframe.
+func (r *reader) open(position int) (err error) {
+	b := &r.recording.blocks[r.recording.blockOf(position)]
+	r.block = nil
+	if r.summaries, err = r.recording.summariesOf(b, &r.unpacker, r.summaries); err != nil {
+		return err
+	}
+	streams, err := r.unpacker.unpack(b.recorded, codec.Streams)
+	if err == nil {
+		r.decoder.Reset(streams)
+		err = r.decoder.Next(&r.key)
+	}
+	if err != nil {
+		return r.recording.unreadable(b, err)
+	}
+	r.block, r.next = b, b.first
+	return nil
+}
+
+// Next implements [workload.Source].
+func (r *reader) Next(*workload.Answers) (*workload.Frame, error) {
+	want := r.next
+	if want >= r.recording.Len() {
+		return nil, io.EOF
+	}
+	if r.block == nil || want >= r.block.end() {
+		if err := r.open(want); err != nil {
+			return nil, err
+		}
+	}
+	f := &r.frames[1-r.turn]
+	for ; r.next <= want; r.next++ {
+		if err := r.decoder.Next(f); err != nil {
+			return nil, r.recording.unreadable(r.block, err)
+		}
+	}
+	r.turn, r.summary = 1-r.turn, r.summaries[want-r.block.first]
+	return f, nil
+}

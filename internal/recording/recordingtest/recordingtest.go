@@ -1,0 +1,221 @@
+// Package recordingtest makes small recordings for tests: a level of two rooms, and a source that uses every op, every
+// kind and every field of the stream.
+package recordingtest
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"plumbline/internal/play"
+	"plumbline/internal/recording"
+	"plumbline/internal/walk"
+	"plumbline/internal/walk/walktest"
+	"plumbline/internal/workload"
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
+
+// Level returns a tiled hall with stairs up to a gallery, a rug that is only drawn, and a fence that is only solid.
+func Level() *loaders.Level {
+	var tiles walktest.Shape
+	for i := range 64 {
+		x, z := float32(i%8*2-8), float32(i/8*2-8)
+		tiles = append(tiles, walktest.Floor(x, z, x+2, z+2, 0)...)
+	}
+	parts := []struct {
+		name  string
+		shape walktest.Shape
+		room  int32
+		role  loaders.Role
+	}{
+		{"Tiles", tiles, 0, loaders.Drawn | loaders.Solid},
+		{"Cellar", walktest.Floor(-9, -9, 9, 9, -3), 0, loaders.Drawn | loaders.Solid},
+		{"Stairs", walktest.Stairs(-3, 4, 7, 0.25, 0.4, 10), 0, loaders.Drawn | loaders.Solid},
+		{"Ramp", walktest.Ramp(-7, 0, -7, -2, 1.3, -4), 0, loaders.Drawn | loaders.Solid},
+		{"Deck", walktest.Box(1, 2.25, -2, 7, 2.5, 7), 1, loaders.Drawn | loaders.Solid},
+		{"Rug", walktest.Floor(-4, -2, 0, 2, 0.01), 0, loaders.Drawn},
+		{"Fence", walktest.Box(3, 0, -6, 3.2, 2, -3), 0, loaders.Solid},
+	}
+	l := &loaders.Level{
+		Name: "hall.glb", Files: []string{"hall.glb"}, Rules: loaders.DefaultRules(),
+		Materials: []loaders.Material{{Name: "Stone", Color: spatial.RGB(0.7, 0.65, 0.6)}},
+		Rooms:     []loaders.Room{{Name: "Hall", Zone: "Great Hall"}, {Name: "Gallery", Zone: "Gallery"}},
+		Spawns:    []loaders.Spawn{{Name: "spawn", Position: spatial.Vec3F{-1, 0, 0}, Node: -1}},
+	}
+	for i, p := range parts {
+		l.Nodes = append(l.Nodes, loaders.Node{Name: p.name, Index: int32(i), Parent: -1, HasMesh: true})
+		l.Meshes = append(l.Meshes, loaders.Mesh{
+			First: int32(len(l.Triangles)), Count: int32(len(p.shape)), Node: int32(i), Room: p.room, Role: p.role,
+			Rule: "as made", Colored: true,
+		})
+		l.Triangles = append(l.Triangles, p.shape...)
+	}
+	for _, t := range l.Triangles {
+		shade := func(p spatial.Vec3F) spatial.Color { return spatial.RGB((p[0]+24)/32, (p[1]+12)/16, (p[2]+24)/32) }
+		l.Colors = append(l.Colors, [3]spatial.Color{shade(t[0]), shade(t[1]), shade(t[2])})
+	}
+	return walktest.Scaled(l, 1) // which works out the bounds
+}
+
+// Site prepares a level.
+func Site(t testing.TB, l *loaders.Level) *play.Site {
+	t.Helper()
+	site, err := play.Prepare(l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return site
+}
+
+// Game is a source that behaves like a careless game: its entities come and go, it clears them all now and then, and
+// some of its writes stay uncommitted for a tick or two. It reads no answers.
+type Game struct {
+	random walk.Rand
+	bodies []body
+	frame  workload.Frame
+	ticks  int
+	lines  int
+}
+
+type body struct {
+	at, velocity spatial.Vec3F
+	alive        bool
+}
+
+// NewGame returns a game with up to a number of entities.
+func NewGame(entities int, seed uint64) *Game {
+	return &Game{random: walk.Rand(seed), bodies: make([]body, entities)}
+}
+
+// spread returns a multiple of 1/64 from -reach to reach.
+func (g *Game) spread(reach int) float32 { return float32(g.random.Below(2*reach+1)-reach) / 64 }
+
+// Next implements [workload.Source].
+func (g *Game) Next(*workload.Answers) (*workload.Frame, error) {
+	f := &g.frame
+	f.Reset(g.ticks)
+	f.Camera = workload.Pose{Eye: spatial.Vec3F{float32(g.ticks%512-256) / 32, 4, 7}, Forward: spatial.Vec3F{0, -0.6, -0.8}}
+	if g.ticks%170 == 169 {
+		f.Add(workload.Event{Op: workload.Clear})
+		clear(g.bodies)
+	}
+	half := len(g.bodies) / 2
+	for id := range half {
+		g.move(int32(id))
+	}
+	if g.ticks%7 < 5 {
+		f.Add(workload.Event{Op: workload.Commit, ID: workload.Nobody})
+	}
+	for id := range g.bodies {
+		if b := &g.bodies[id]; b.alive && (id+g.ticks)%3 == 0 {
+			g.ask(int32(id), workload.Floor+workload.Op((id+g.ticks/3)%int(workload.Ops-workload.Floor)), b)
+		}
+	}
+	for id := half; id < len(g.bodies); id++ {
+		g.move(int32(id))
+	}
+	g.ask(workload.Probe, workload.Floor, &body{at: f.Camera.Eye})
+	g.ticks++
+	return f, nil
+}
+
+func (g *Game) move(id int32) {
+	f, b, kind := &g.frame, &g.bodies[id], workload.Kind(id)%workload.Kinds
+	still := kind == workload.Prop || kind == workload.Sector
+	fresh := !b.alive
+	switch {
+	case fresh && g.random.Below(4) > 0, !fresh && still:
+		return
+	case fresh:
+		*b = body{spatial.Vec3F{g.spread(500), 2 + g.spread(100), g.spread(500)}, spatial.Vec3F{g.spread(9), 0, g.spread(9)}, true}
+	case max(b.at[0], -b.at[0], b.at[2], -b.at[2]) > 10:
+		b.alive = false
+		f.Add(workload.Event{Op: workload.Remove, ID: id})
+		return
+	}
+	b.at = b.at.Add(b.velocity)
+	e := workload.Event{Op: workload.Place, ID: id, Kind: kind, Mask: kind.Category(), Solid: kind == workload.Prop, A: b.at}
+	if kind.Round() {
+		e.R = 0.75
+	} else {
+		e.B = spatial.Vec3F{0.5, 0.75, 0.5}
+	}
+	if fresh && kind >= workload.GameBox {
+		f.AddDetailed(e, workload.Detail{Name: fmt.Sprint("orc-", id)})
+	} else {
+		f.Add(e)
+	}
+}
+
+func (g *Game) ask(id int32, op workload.Op, b *body) {
+	e := workload.Event{Op: op, ID: id, A: b.at, Mask: workload.Everyone}
+	d := workload.Detail{Ignore: []int32{id}}
+	switch reach := (spatial.Vec3F{3, 2, 3}); op {
+	case workload.Light, workload.Stack:
+		e.Mask, d.Ignore = 0, nil
+	case workload.LookAhead:
+		e.Mask, e.N, e.A = 0, id%2, spatial.Vec3F{float32(int(b.at[0]/2)) * 2, 0, float32(int(b.at[2]/2)) * 2}
+	case workload.Ray, workload.Cast:
+		e.B, e.R = spatial.Vec3F{b.velocity[0], -0.03125, b.velocity[2]}, 20
+	case workload.Frustum, workload.Seen:
+		d.Frustum, _ = g.frame.Camera.Frustum(1)
+	case workload.Circle, workload.Sphere, workload.Nearest:
+		e.N = 2 + id%7
+		if op != workload.Nearest {
+			e.R = 4
+		}
+	case workload.Rect, workload.Box, workload.Count:
+		e.A, e.B, e.Mask = b.at.Sub(reach), b.at.Add(reach), ^workload.Kind(id%4).Category()
+	case workload.GameCache:
+		e.Mask, e.N, d = 0, id%3, workload.Detail{Name: fmt.Sprint(int(b.at[0]), ",", int(b.at[2])), Hit: id%2 == 0}
+	}
+	if g.lines++; id%2 == 1 {
+		d.Line, d.Tag = g.lines, "ai/"+op.String()
+	}
+	g.frame.AddDetailed(e, d)
+}
+
+// Player returns a player of a game of 40 entities on [Level].
+func Player(t testing.TB) *play.Player {
+	t.Helper()
+	p, err := play.New(Site(t, Level()), NewGame(40, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// Record returns the file of a player's next ticks.
+func Record(t testing.TB, p *play.Player, ticks int) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	if err := recording.NewRecorder(&file, "test.plumb", p, "a test").Run(t.Context(), p, ticks, nil); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+// Open opens a file that is in memory.
+func Open(t testing.TB, file []byte) *recording.Recording {
+	t.Helper()
+	r, err := recording.Read("test.plumb", bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// Play returns a playback under the recorded settings, overridden by KEY=VALUE pairs.
+func Play(t testing.TB, r *recording.Recording, set ...string) *recording.Playback {
+	t.Helper()
+	site, err := r.Site(set...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := r.Play(site)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}

@@ -1,0 +1,215 @@
+package recording
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"plumbline/internal/play"
+	"plumbline/internal/recording/codec"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/loaders"
+)
+
+// A block ends after blockTicks, or sooner once it has blockEvents, which bounds the work of a seek; but not before
+// minBlockTicks, or a great crowd would be all keyframes.
+const (
+	blockTicks    = 2 * workload.TicksPerSecond
+	blockEvents   = 300_000
+	minBlockTicks = 12
+	maxBlockTicks = 4096 // that a reader accepts
+
+	queuedFrames = 3 // a caller that is further ahead of the encoder waits
+)
+
+// reel turns the frames of a world into blocks. The caller's goroutine only copies them; the reel's own encodes and
+// compresses them, and hands each block to the sink.
+type reel struct {
+	world  *world.World
+	info   Info
+	seen   int // the world's count of frames at the last one added
+	added  int
+	ticks  int // in the open block, like events
+	events int
+	key    *workload.Frame // the keyframe of a block that has no frame yet
+
+	spare  chan *copied
+	jobs   chan func() error
+	done   chan struct{}
+	closed bool
+	failed atomic.Pointer[error]
+
+	// These belong to the reel's goroutine.
+	sink      func(block) error
+	encoder   codec.Encoder
+	summaries []Summary
+	sealed    int
+}
+
+// copied is a frame in memory of its own.
+type copied struct {
+	workload.Frame
+	ignored []int32
+}
+
+func (c *copied) from(f *workload.Frame) {
+	c.Frame = workload.Frame{
+		Tick: f.Tick, Camera: f.Camera, Events: append(c.Events[:0], f.Events...), Details: append(c.Details[:0], f.Details...),
+	}
+	c.ignored = c.ignored[:0]
+	for i := range c.Details {
+		first := len(c.ignored)
+		c.ignored = append(c.ignored, c.Details[i].Ignore...)
+		c.Details[i].Ignore = c.ignored[first:]
+	}
+}
+
+func newReel(w *world.World, source string, sink func(block) error) *reel {
+	r := &reel{
+		world: w, seen: w.Ticks, key: keyframe(w), sink: sink,
+		info:  Info{Source: source, Made: time.Now().UTC().Truncate(time.Second), Machine: ThisMachine()},
+		spare: make(chan *copied, queuedFrames), jobs: make(chan func() error, 16*queuedFrames), done: make(chan struct{}),
+	}
+	for range queuedFrames {
+		r.spare <- new(copied)
+	}
+	go func() {
+		defer close(r.done)
+		for job := range r.jobs {
+			if err := job(); err != nil {
+				r.fail(err)
+			}
+		}
+	}()
+	return r
+}
+
+// keyframe returns the writes that give an empty world the entities of w. There are none if w has never applied a frame,
+// so that a replay from tick 0 has the very history of the recorded run.
+func keyframe(w *world.World) *workload.Frame {
+	if w.Ticks == 0 {
+		return &workload.Frame{}
+	}
+	return &workload.Frame{Tick: w.Frame.Tick, Events: w.Snapshot(make([]workload.Event, 0, w.Population()+2))}
+}
+
+// levelOf returns a player's level with the settings and units that are in force.
+func levelOf(p *play.Player) *loaders.Level {
+	level := *p.Level
+	level.Rules.Settings = p.World.Settings
+	level.Rules.UnitsPerMetre = p.World.UnitsPerMetre
+	return &level
+}
+
+func (r *reel) fail(err error) { r.failed.CompareAndSwap(nil, &err) }
+
+// err returns the first failure. After one, nothing more is written.
+func (r *reel) err() error {
+	if err := r.failed.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// do queues work for the reel's goroutine.
+func (r *reel) do(job func() error) {
+	if r.closed {
+		return
+	}
+	r.jobs <- func() error {
+		if r.err() != nil {
+			return nil
+		}
+		return job()
+	}
+}
+
+// add takes the frame that the world has just applied. It does nothing if it has that one already.
+func (r *reel) add() error {
+	w := r.world
+	switch missed := w.Ticks - r.seen - 1; {
+	case r.closed:
+		return errors.New("the recording has ended")
+	case missed == -1 || r.err() != nil:
+		return r.err()
+	case missed != 0:
+		r.cut()
+		r.do(func() error { return fmt.Errorf("%d frames were played and not recorded", missed) })
+		r.wait()
+		return r.err()
+	}
+	frame, key, summary := <-r.spare, r.key, Summarize(w)
+	frame.from(w.Frame)
+	r.jobs <- func() error {
+		defer func() { r.spare <- frame }()
+		if r.err() != nil {
+			return nil
+		}
+		return r.encode(key, &frame.Frame, &summary)
+	}
+	r.seen, r.key = w.Ticks, nil
+	r.added, r.ticks, r.events = r.added+1, r.ticks+1, r.events+len(w.Frame.Events)
+	if r.ticks >= blockTicks || r.events >= blockEvents && r.ticks >= minBlockTicks {
+		r.cut()
+	}
+	return nil
+}
+
+// cut ends the open block.
+func (r *reel) cut() {
+	if r.ticks > 0 {
+		r.ticks, r.events, r.key = 0, 0, keyframe(r.world)
+		r.do(r.seal)
+	}
+}
+
+// wait returns when the reel's goroutine is idle. What that wrote may then be read, until more is queued.
+func (r *reel) wait() {
+	if !r.closed {
+		idle := make(chan struct{})
+		r.jobs <- func() error {
+			close(idle)
+			return nil
+		}
+		<-idle
+	}
+}
+
+// stop finishes what is queued, and ends the goroutine.
+func (r *reel) stop() {
+	if !r.closed {
+		r.closed = true
+		close(r.jobs)
+		<-r.done
+	}
+}
+
+func (r *reel) encode(key, f *workload.Frame, s *Summary) error {
+	if key != nil {
+		r.encoder.Reset(f)
+		if err := r.encoder.Add(key); err != nil {
+			return err
+		}
+	}
+	r.summaries = append(r.summaries, *s)
+	return r.encoder.Add(f)
+}
+
+func (r *reel) seal() error {
+	ticks, err := packSummaries(r.sealed, r.summaries)
+	if err != nil {
+		return err
+	}
+	frames, err := pack(framesChunk, r.encoder.Streams()...)
+	if err != nil {
+		return err
+	}
+	b := block{
+		first: r.sealed, count: len(r.summaries), serial: r.sealed, lastTick: highestTick(r.summaries),
+		ticks: inMemory(ticks), recorded: inMemory(frames),
+	}
+	r.sealed, r.summaries = b.end(), r.summaries[:0]
+	return r.sink(b)
+}

@@ -1,0 +1,92 @@
+package recording
+
+import (
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"plumbline/internal/play"
+	"plumbline/internal/workload"
+)
+
+// A ring keeps at least RingTicks, unless they take more than RingBytes.
+const (
+	RingTicks = 30 * workload.TicksPerSecond
+	RingBytes = 64 << 20
+)
+
+// Ring keeps the last thirty seconds of a player in memory, compressed. Its methods are for the goroutine that steps the
+// player; encoding happens on another.
+type Ring struct {
+	reel    *reel
+	player  *play.Player
+	markers []Marker // At counts from the first frame that was ever added
+
+	maxTicks int
+	maxBytes int64
+	blocks   []block // they belong to the reel's goroutine
+	oldest   atomic.Int64
+	bytes    atomic.Int64
+}
+
+// NewRing starts to keep a player's frames, from whatever tick it has reached. It must be closed. The source says in
+// words what makes the frames.
+func NewRing(p *play.Player, source string) *Ring {
+	r := &Ring{player: p, maxTicks: RingTicks, maxBytes: RingBytes}
+	r.reel = newReel(p.World, source, r.keep)
+	return r
+}
+
+func (r *Ring) keep(b block) error {
+	r.blocks = append(r.blocks, b)
+	size := r.bytes.Load() + b.bytes()
+	for len(r.blocks) > 1 && (size > r.maxBytes || b.end()-r.blocks[1].first >= r.maxTicks) {
+		size -= r.blocks[0].bytes()
+		r.blocks = slices.Delete(r.blocks, 0, 1)
+	}
+	r.bytes.Store(size)
+	r.oldest.Store(int64(r.blocks[0].first))
+	return nil
+}
+
+// Add keeps the frame that the player has just applied; call it after every Step.
+func (r *Ring) Add() error { return r.reel.add() }
+
+// Mark puts a note on the last frame that was added.
+func (r *Ring) Mark(note string) {
+	r.markers = slices.DeleteFunc(r.markers, func(m Marker) bool { return int64(m.At) < r.oldest.Load() })
+	r.markers = append(r.markers, Marker{At: max(r.reel.added-1, 0), Note: note})
+}
+
+// Len returns the number of frames that are held.
+func (r *Ring) Len() int { return r.reel.added - int(r.oldest.Load()) }
+
+// Bytes returns the size of the compressed frames.
+func (r *Ring) Bytes() int64 { return r.bytes.Load() }
+
+// Recording returns what the ring holds, up to the last frame, for scrubbing and saving. It copies no frames, and does not
+// change as the ring goes on. Its settings are those now in force.
+func (r *Ring) Recording() (*Recording, error) {
+	r.reel.cut()
+	r.reel.wait()
+	if err := r.reel.err(); err != nil {
+		return nil, err
+	}
+	if len(r.blocks) == 0 {
+		return nil, errors.New("no tick has been played yet")
+	}
+	held := &Recording{Name: "the last thirty seconds", Info: r.reel.info, Level: levelOf(r.player), blocks: slices.Clone(r.blocks)}
+	oldest := r.blocks[0].first
+	for i := range held.blocks {
+		held.blocks[i].first -= oldest
+	}
+	for _, m := range r.markers {
+		if m.At -= oldest; m.At >= 0 {
+			held.Markers = append(held.Markers, m)
+		}
+	}
+	return held, nil
+}
+
+// Close ends the ring's goroutine. Recordings that it has returned stay valid.
+func (r *Ring) Close() { r.reel.stop() }
