@@ -23,11 +23,8 @@ func Build[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], categor
 			continue
 		}
 		b := &boxes[i]
-		if !finite[T](b.Min) || !finite[T](b.Max) {
-			return nil, fmt.Errorf("rtree: box %d, %v to %v: %w", i, b.Min, b.Max, spatial.ErrNotFinite)
-		}
-		if b.Empty() {
-			return nil, fmt.Errorf("rtree: box %d, %v to %v: Min is above Max; swap them", i, b.Min, b.Max)
+		if !finite[T](b.Min) || !finite[T](b.Max) || b.Empty() {
+			return nil, badBox(int32(i), *b)
 		}
 		items = append(items, item[T, V]{*b, int32(i)})
 	}
@@ -45,6 +42,14 @@ func Build[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], categor
 	p.tile(items, make([]item[T, V], len(items)))
 	t.stack()
 	return t, nil
+}
+
+// badBox says what is wrong with a box that is not finite, or is empty.
+func badBox[T spatial.Float, V spatial.Vec[T]](id int32, b spatial.Box[T, V]) error {
+	if !finite[T](b.Min) || !finite[T](b.Max) {
+		return fmt.Errorf("rtree: box %d, %v to %v: %w", id, b.Min, b.Max, spatial.ErrNotFinite)
+	}
+	return fmt.Errorf("rtree: box %d, %v to %v: Min is above Max; swap them", id, b.Min, b.Max)
 }
 
 type item[T spatial.Float, V spatial.Vec[T]] struct {
@@ -99,7 +104,7 @@ func (t *Tree[T, V]) stack() {
 			for n := &t.nodes[id]; n.count < Width && next < end; next++ {
 				bounds, child := t.bounds(next), &t.nodes[next]
 				put(t.rowsOf(id), int(n.count), &bounds)
-				n.ref[n.count], n.mask[n.count], child.parent = next, child.union, id
+				n.ref[n.count], n.mask[n.count], child.parent, child.slot = next, child.union, id, n.count
 				n.count++
 			}
 			t.summarize(id)

@@ -54,7 +54,7 @@ func (t *Tree[T, V]) Height() int {
 
 // Bytes returns the memory that the tree holds.
 func (t *Tree[T, V]) Bytes() int {
-	return cap(t.nodes)*int(reflect.TypeFor[node]().Size()) + cap(t.rows)*int(reflect.TypeFor[row[T]]().Size())
+	return cap(t.nodes)*int(reflect.TypeFor[node]().Size()) + cap(t.rows)*int(reflect.TypeFor[row[T]]().Size()) + t.cells.bytes()
 }
 
 // Root returns the top node, or false if the tree is empty.
@@ -62,13 +62,13 @@ func (t *Tree[T, V]) Root() (Node[T, V], bool) { return t.Node(t.root) }
 
 // Node returns the node with an id, or false if there is none.
 func (t *Tree[T, V]) Node(id int32) (Node[T, V], bool) {
-	if id < 0 || int(id) >= len(t.nodes) {
+	if id < 0 || int(id) >= len(t.nodes) || t.nodes[id].count == 0 {
 		return Node[T, V]{}, false
 	}
 	n := &t.nodes[id]
 	return Node[T, V]{
 		ID: id, Parent: n.parent, Depth: t.Height() - 1 - int(n.height), Leaf: n.height == 0,
-		Entries: int(n.count), Items: int(n.items), Categories: n.union, Bounds: t.bounds(id),
+		Entries: int(n.count), Items: int(n.items), Categories: n.union, Bounds: t.extent(id),
 	}, true
 }
 
@@ -106,15 +106,18 @@ func (t *Tree[T, V]) Nodes(depth int) iter.Seq[Node[T, V]] {
 func (t *Tree[T, V]) PathTo(item int32) []int32 {
 	for id := range t.nodes {
 		if n := &t.nodes[id]; n.height == 0 && slices.Contains(n.ref[:n.count], item) {
-			var path []int32
-			for at := int32(id); at >= 0; at = t.nodes[at].parent {
-				path = append(path, at)
-			}
-			slices.Reverse(path)
-			return path
+			return t.pathTo(int32(id))
 		}
 	}
 	return nil
+}
+
+func (t *Tree[T, V]) pathTo(leaf int32) (path []int32) {
+	for at := leaf; at >= 0; at = t.nodes[at].parent {
+		path = append(path, at)
+	}
+	slices.Reverse(path)
+	return path
 }
 
 // Layers sums up each depth, the root's first. It reads the whole tree, so keep the result.
@@ -122,6 +125,9 @@ func (t *Tree[T, V]) Layers() []Layer {
 	layers := make([]Layer, t.Height())
 	for id := range t.nodes {
 		n := &t.nodes[id]
+		if n.count == 0 {
+			continue
+		}
 		depth := len(layers) - 1 - int(n.height)
 		layers[depth].Nodes++
 		layers[depth].Fill += float64(n.count) / Width

@@ -6,6 +6,12 @@
 //   - A node has 1 to [Width] entries, and all leaves are at one depth. Only an empty tree has no node.
 //   - A leaf's entry is an item with its true bounds. Any other entry is a node, with bounds that hold all below it.
 //   - A node knows its parent, how many items lie below it, and which categories any and all of them have.
+//   - With an occupancy filter, each coarse cell's count is the number of items over it.
+//
+// A [Dynamic] tree is a Tree whose items come, move and go. It adds these:
+//
+//   - Each item has a fat box that holds its true bounds. The entries above its leaf, and the filter, cover the fat box.
+//   - Each item knows its leaf and slot, and every node but the root has at least five entries.
 //
 // A query matches the items that share a category bit with its mask. Faces and surfaces belong to their shapes, ties
 // go to the lower id, and a shape with a NaN or infinite coordinate matches nothing. Queries allocate nothing, and
@@ -29,6 +35,7 @@ type Tree[T spatial.Float, V spatial.Vec[T]] struct {
 	nodes []node
 	rows  []row[T] // for each node, its entries' minimum and then their maximum on each axis
 	root  int32
+	cells *occupancy // nil for no filter
 }
 
 type (
@@ -49,8 +56,9 @@ type row[T spatial.Float] = [Width]T
 type slots = uint32
 
 type node struct {
-	count  uint8 // entries in use; they come first
+	count  uint8 // entries in use; they come first. Zero marks a node that a dynamic tree has freed.
 	height uint8 // zero for a leaf
+	slot   uint8 // its entry in its parent
 	common uint32
 	union  uint32
 	items  int32
@@ -110,6 +118,14 @@ func (t *Tree[T, V]) bounds(id int32) (b spatial.Box[T, V]) {
 	return b
 }
 
+// extent returns the box that a query must reach to open a node. Over a dynamic tree's leaf, it holds the fat boxes.
+func (t *Tree[T, V]) extent(id int32) spatial.Box[T, V] {
+	if n := &t.nodes[id]; n.parent >= 0 {
+		return t.entry(n.parent, int(n.slot))
+	}
+	return t.bounds(id)
+}
+
 // newNode adds a node with no entries and no parent.
 func (t *Tree[T, V]) newNode(height uint8) int32 {
 	var v V
@@ -147,7 +163,7 @@ func finite[T spatial.Float, V spatial.Vec[T]](v V) bool {
 
 // note records what a query did with a node.
 func (t *Tree[T, V]) note(trace *spatial.Trace, id int32, outcome spatial.Outcome) {
-	b := t.bounds(id)
+	b := t.extent(id)
 	var bounds spatial.AABB3F
 	for a := range len(b.Min) {
 		to := worldAxis(a, len(b.Min))

@@ -1,6 +1,7 @@
 package rtree
 
 import (
+	"math"
 	"math/bits"
 
 	"plumbline/spatial"
@@ -93,9 +94,31 @@ func (t *Tree[T, V]) run(s *search[T, V], valid bool, trace *spatial.Trace) {
 	if s.counting {
 		s.cost.Paths |= spatial.TreeCount
 	}
-	if valid && t.enters(s.mask, &s.cost, trace) {
+	if valid && t.enters(s.mask, &s.cost, trace) && (t.cells == nil || !t.vacant(s, trace)) {
 		t.search(s, t.root, 1<<len(s.frustum)-1, trace)
 	}
+}
+
+// vacant reports whether the occupancy filter shows that a box or sphere lies in empty space.
+func (t *Tree[T, V]) vacant(s *search[T, V], trace *spatial.Trace) bool {
+	var v V
+	var region spatial.AABB3D
+	switch s.shape {
+	case spatial.TreeBox:
+		for a := range len(v) {
+			to := worldAxis(a, len(v))
+			region.Min[to], region.Max[to] = float64(s.box[2*a+1]), float64(s.box[2*a])
+		}
+	case spatial.TreeSphere:
+		reach := float64(math.Sqrt(s.square)*(1+0x1p-40)) + 0x1p-500 // past any gap whose square rounds to a match
+		for a := range len(v) {
+			to := worldAxis(a, len(v))
+			region.Min[to], region.Max[to] = s.center[a]-reach, s.center[a]+reach
+		}
+	default:
+		return false
+	}
+	return t.cells.vacant(&region, &s.cost, trace)
 }
 
 // search opens a node. Planes has a bit for each plane of a frustum that the node is not known to be inside.

@@ -1,14 +1,78 @@
 package rtree
 
-import "fmt"
+import (
+	"fmt"
+
+	"plumbline/spatial"
+)
 
 // Validate returns an error that names the first broken invariant, or nil.
 func (t *Tree[T, V]) Validate() error {
-	if len(t.nodes) == 0 {
+	return t.validateWith(t.entry)
+}
+
+// validateWith is given the box by which the occupancy filter counts the item in a slot.
+func (t *Tree[T, V]) validateWith(counted func(leaf int32, slot int) spatial.Box[T, V]) error {
+	if len(t.nodes) > 0 {
+		seen := make(map[int32]struct{}, t.Len())
+		if err := t.validate(t.root, -1, t.nodes[t.root].height, seen); err != nil {
+			return err
+		}
+	}
+	if t.cells == nil {
 		return nil
 	}
-	seen := make(map[int32]struct{}, t.Len())
-	return t.validate(t.root, -1, t.nodes[t.root].height, seen)
+	return t.cells.check(t.count(t.cells.side, counted))
+}
+
+// Validate returns an error that names the first broken invariant, or nil.
+func (d *Dynamic[T, V]) Validate() error {
+	if err := d.validateWith(d.fatAt); err != nil {
+		return err
+	}
+	live, items := 0, 0
+	for depth := range d.Height() {
+		for n := range d.Nodes(depth) {
+			live++
+			if err := d.validateFat(n.ID); err != nil {
+				return err
+			}
+		}
+	}
+	for _, id := range d.free {
+		if d.nodes[id].count != 0 {
+			return fmt.Errorf("rtree: node %d is both free and in use", id)
+		}
+	}
+	if live+len(d.free) != len(d.nodes) {
+		return fmt.Errorf("rtree: of %d nodes, %d are in use and %d are free", len(d.nodes), live, len(d.free))
+	}
+	for _, at := range d.where {
+		items += int(bit(at != 0))
+	}
+	if items != d.Len() {
+		return fmt.Errorf("rtree: %d back-pointers for %d items", items, d.Len())
+	}
+	return nil
+}
+
+func (d *Dynamic[T, V]) validateFat(id int32) error {
+	n := &d.nodes[id]
+	if id != d.root && (n.count < minFill || n.parent < 0 || d.nodes[n.parent].ref[n.slot] != id) {
+		return fmt.Errorf("rtree: node %d has only %d entries, or is not in its parent", id, n.count)
+	}
+	for slot, ref := range n.ref[:n.count] {
+		fat, bounds := d.fatAt(id, slot), d.entry(id, slot)
+		switch {
+		case n.height > 0 && (fat != bounds || fat != d.cover(ref)):
+			return fmt.Errorf("rtree: node %d's entry is not the box round the fat boxes of its child %d", id, ref)
+		case n.height == 0 && !fat.Contains(bounds):
+			return fmt.Errorf("rtree: item %d is outside its fat box", ref)
+		case n.height == 0 && d.find(ref) != int(id)*Width+slot:
+			return fmt.Errorf("rtree: item %d's back-pointer is not to slot %d of node %d", ref, slot, id)
+		}
+	}
+	return nil
 }
 
 func (t *Tree[T, V]) validate(id, parent int32, height uint8, seen map[int32]struct{}) error {
@@ -39,7 +103,7 @@ func (t *Tree[T, V]) validate(id, parent int32, height uint8, seen map[int32]str
 			return err
 		}
 		child := &t.nodes[e.ID]
-		if !e.Bounds.Contains(t.bounds(e.ID)) || e.Categories != child.union {
+		if !e.Bounds.Contains(t.bounds(e.ID)) || e.Categories != child.union || n.ref[child.slot%Width] != e.ID {
 			return fmt.Errorf("rtree: node %d's entry does not cover its child %d", id, e.ID)
 		}
 		items, common = items+child.items, common&child.common

@@ -1,0 +1,196 @@
+package rtree
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+
+	"plumbline/spatial"
+)
+
+// MaxItems is one more than the highest id in a dynamic tree. Back-pointers take four bytes for each id up to
+// the highest in use.
+const MaxItems = 1 << 24
+
+// Dynamic is a [Tree] whose items come, move and go. Queries may run at once with each other, but not with a change.
+// The zero Dynamic is empty, with no margin and no filter.
+type Dynamic[T spatial.Float, V spatial.Vec[T]] struct {
+	Tree[T, V]
+	margin T
+	fat    []spatial.Box[T, V] // for each slot of each node: an item's fat box, or the box round a child's
+	where  []int32             // for each id: one more than its index in fat, or zero
+	free   []int32             // nodes to use again
+	cost   spatial.Cost        // of the change under way
+}
+
+type (
+	// Dynamic2F is a dynamic tree in two dimensions, in float32.
+	Dynamic2F = Dynamic[float32, spatial.Vec2F]
+	// Dynamic2D is a dynamic tree in two dimensions, in float64.
+	Dynamic2D = Dynamic[float64, spatial.Vec2D]
+	// Dynamic3F is a dynamic tree in three dimensions, in float32.
+	Dynamic3F = Dynamic[float32, spatial.Vec3F]
+	// Dynamic3D is a dynamic tree in three dimensions, in float64.
+	Dynamic3D = Dynamic[float64, spatial.Vec3D]
+)
+
+// NewDynamic returns an empty tree. Margin is how far a fat box reaches beyond an item's bounds on every side.
+// Cell is the side of the occupancy filter's cells, or zero for no filter.
+func NewDynamic[T spatial.Float, V spatial.Vec[T]](margin T, cell float64) (*Dynamic[T, V], error) {
+	if !(margin >= 0 && margin*0 == 0) {
+		return nil, fmt.Errorf("rtree: the margin is %v; give a finite number, zero or more", margin)
+	}
+	d := &Dynamic[T, V]{margin: margin}
+	if err := d.SetCell(cell); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// SetCell is [Tree.SetCell], counting the fat boxes.
+func (d *Dynamic[T, V]) SetCell(side float64) error { return d.setCell(side, d.fatAt) }
+
+// Insert adds an item that is not in the tree. Its id is from 0 to [MaxItems]-1.
+func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], categories uint32) (spatial.Cost, error) {
+	switch {
+	case id < 0 || id >= MaxItems:
+		return spatial.Cost{}, fmt.Errorf("rtree: id %d is outside 0 to %d", id, MaxItems-1)
+	case d.find(id) >= 0:
+		return spatial.Cost{}, fmt.Errorf("rtree: item %d is already in the tree; use Move", id)
+	case !finite[T](b.Min) || !finite[T](b.Max) || b.Empty():
+		return spatial.Cost{}, badBox(id, b)
+	}
+	if more := int(id) + 1 - len(d.where); more > 0 {
+		d.where = append(d.where, make([]int32, more)...)
+	}
+	d.cost = spatial.Cost{}
+	e := record[T, V]{b, d.fatten(&b), id, categories}
+	d.insert(&e, 0)
+	d.recount(nil, &e.fat)
+	return d.cost, nil
+}
+
+// Move gives an item new bounds. If they lie in its fat box they are only stored; otherwise it is reinserted with
+// a new one. The cost's paths say which.
+func (d *Dynamic[T, V]) Move(id int32, b spatial.Box[T, V]) (spatial.Cost, error) {
+	at := d.find(id)
+	if at < 0 {
+		return spatial.Cost{}, absent(id)
+	}
+	if !holds(&d.fat[at], &b) {
+		return d.reinsert(id, at, &b)
+	}
+	put(d.rowsOf(int32(at/Width)), at%Width, &b)
+	return spatial.Cost{Tests: 1, Paths: spatial.TreeMoveInside}, nil
+}
+
+// holds reports whether b is a box, and lies in fat.
+func holds[T spatial.Float, V spatial.Vec[T]](fat, b *spatial.Box[T, V]) bool {
+	z := len(b.Min) - 1
+	return fat.Min[0] <= b.Min[0] && b.Min[0] <= b.Max[0] && b.Max[0] <= fat.Max[0] &&
+		fat.Min[1] <= b.Min[1] && b.Min[1] <= b.Max[1] && b.Max[1] <= fat.Max[1] &&
+		fat.Min[z] <= b.Min[z] && b.Min[z] <= b.Max[z] && b.Max[z] <= fat.Max[z]
+}
+
+func (d *Dynamic[T, V]) reinsert(id int32, at int, b *spatial.Box[T, V]) (spatial.Cost, error) {
+	if !finite[T](b.Min) || !finite[T](b.Max) || b.Empty() {
+		return spatial.Cost{}, badBox(id, *b)
+	}
+	d.cost = spatial.Cost{Tests: 1, Paths: spatial.TreeReinsert}
+	leaf, slot := int32(at/Width), at%Width
+	e := record[T, V]{*b, d.fatten(b), id, d.nodes[leaf].mask[slot]}
+	d.recount(&d.fat[at], &e.fat)
+	d.remove(leaf, slot)
+	d.insert(&e, 0)
+	return d.cost, nil
+}
+
+// SetCategories changes an item's categories, and leaves it where it is.
+func (d *Dynamic[T, V]) SetCategories(id int32, categories uint32) error {
+	at := d.find(id)
+	if at < 0 {
+		return absent(id)
+	}
+	d.nodes[at/Width].mask[at%Width] = categories
+	d.recategorize(int32(at / Width))
+	return nil
+}
+
+// Remove takes an item out of the tree.
+func (d *Dynamic[T, V]) Remove(id int32) (spatial.Cost, error) {
+	at := d.find(id)
+	if at < 0 {
+		return spatial.Cost{}, absent(id)
+	}
+	d.cost = spatial.Cost{Paths: spatial.TreeRemove}
+	d.recount(&d.fat[at], nil)
+	d.where[id] = 0
+	d.remove(int32(at/Width), at%Width)
+	return d.cost, nil
+}
+
+// Item returns an item's true bounds and categories, and its fat box; or false if it is not in the tree.
+func (d *Dynamic[T, V]) Item(id int32) (e Entry[T, V], fat spatial.Box[T, V], ok bool) {
+	at := d.find(id)
+	if at < 0 {
+		return e, fat, false
+	}
+	r := d.read(int32(at/Width), at%Width)
+	return Entry[T, V]{id, r.mask, r.bounds}, r.fat, true
+}
+
+// PathTo returns the nodes from the root to the leaf that holds an item, or nil.
+func (d *Dynamic[T, V]) PathTo(item int32) []int32 {
+	if at := d.find(item); at >= 0 {
+		return d.pathTo(int32(at / Width))
+	}
+	return nil
+}
+
+// Bytes returns the memory that the tree holds.
+func (d *Dynamic[T, V]) Bytes() int {
+	return d.Tree.Bytes() + cap(d.fat)*int(reflect.TypeFor[spatial.Box[T, V]]().Size()) + 4*(cap(d.where)+cap(d.free))
+}
+
+func absent(id int32) error { return fmt.Errorf("rtree: item %d is not in the tree; use Insert", id) }
+
+// find returns an item's index in fat, or -1.
+func (d *Dynamic[T, V]) find(id int32) int {
+	if uint(id) >= uint(len(d.where)) {
+		return -1
+	}
+	return int(d.where[id]) - 1
+}
+
+func (d *Dynamic[T, V]) fatAt(id int32, slot int) spatial.Box[T, V] { return d.fat[int(id)*Width+slot] }
+
+// fatten adds the margin, on each side where that leaves a finite number.
+func (d *Dynamic[T, V]) fatten(b *spatial.Box[T, V]) spatial.Box[T, V] {
+	fat := *b
+	for a := range len(fat.Min) {
+		if lo := b.Min[a] - d.margin; float64(lo) >= -math.MaxFloat64 {
+			fat.Min[a] = lo
+		}
+		if hi := b.Max[a] + d.margin; float64(hi) <= math.MaxFloat64 {
+			fat.Max[a] = hi
+		}
+	}
+	return fat
+}
+
+// recount tells the occupancy filter that a fat box has gone, or come, or both.
+func (d *Dynamic[T, V]) recount(gone, come *spatial.Box[T, V]) {
+	if d.cells == nil {
+		return
+	}
+	from, to := noCells, noCells
+	if gone != nil {
+		from = d.cells.under(InSpace(*gone))
+	}
+	if come != nil {
+		to = d.cells.under(InSpace(*come))
+	}
+	if from != to {
+		d.cost.Cells += d.cells.add(from, -1) + d.cells.add(to, 1)
+	}
+}

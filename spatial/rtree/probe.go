@@ -1,0 +1,199 @@
+package rtree
+
+import (
+	"math"
+	"math/bits"
+
+	"plumbline/spatial"
+)
+
+// Probe is a query in three dimensions and float64, which any tree can answer: one probe serves several trees of
+// different types. To a probe, the items of a two-dimensional tree lie in XZ and reach every height.
+type Probe struct {
+	Kind    spatial.Path  // TreeBox, TreeSphere, TreeFrustum, TreeRay or TreeNearest
+	A, B    spatial.Vec3D // a box's Min and Max; a ray's start and direction; else A is the centre
+	Frustum *spatial.Frustum
+	// Limit is a sphere's radius, a ray's reach, or the squared distance beyond which nothing is near.
+	// A visitor may lower the last two as it finds answers.
+	Limit float64
+}
+
+// InBox probes for what touches a box.
+func InBox(b spatial.AABB3D) Probe { return Probe{Kind: spatial.TreeBox, A: b.Min, B: b.Max} }
+
+// InSphere probes for what touches a sphere.
+func InSphere(s spatial.Sphere3D) Probe {
+	return Probe{Kind: spatial.TreeSphere, A: s.Center, Limit: s.Radius}
+}
+
+// InFrustum probes for what is not wholly outside any one plane of a frustum.
+func InFrustum(f *spatial.Frustum) Probe { return Probe{Kind: spatial.TreeFrustum, Frustum: f} }
+
+// Along probes for what a ray enters within reach. Dir may have any length but zero.
+func Along(from, dir spatial.Vec3D, reach float64) Probe {
+	return Probe{Kind: spatial.TreeRay, A: from, B: dir, Limit: reach}
+}
+
+// Around probes for what is nearest to a point.
+func Around(p spatial.Vec3D) Probe { return Probe{Kind: spatial.TreeNearest, A: p, Limit: math.Inf(1)} }
+
+// Valid reports whether the probe can match anything. Only the limit of a ray or of nearness may be infinite.
+func (p *Probe) Valid() bool {
+	if !p.A.Finite() || !p.B.Finite() || !(p.Limit >= 0) {
+		return false
+	}
+	switch p.Kind {
+	case spatial.TreeBox:
+		return p.A[0] <= p.B[0] && p.A[1] <= p.B[1] && p.A[2] <= p.B[2]
+	case spatial.TreeSphere:
+		return p.Limit*0 == 0
+	case spatial.TreeFrustum:
+		return p.Frustum != nil && p.Frustum.Finite()
+	case spatial.TreeRay:
+		return p.B != spatial.Vec3D{}
+	}
+	return p.Kind == spatial.TreeNearest
+}
+
+// InSpace returns a box in three dimensions and float64. A two-dimensional one lies in XZ, at Y = 0.
+func InSpace[T spatial.Float, V spatial.Vec[T]](b spatial.Box[T, V]) (wide spatial.AABB3D) {
+	for a := range len(b.Min) {
+		to := worldAxis(a, len(b.Min))
+		wide.Min[to], wide.Max[to] = float64(b.Min[a]), float64(b.Max[a])
+	}
+	return wide
+}
+
+// Enclose returns the smallest box of a tree's type that holds b. In two dimensions it drops the height.
+func Enclose[T spatial.Float, V spatial.Vec[T]](b spatial.AABB3D) (narrow spatial.Box[T, V]) {
+	for a := range len(narrow.Min) {
+		from := worldAxis(a, len(narrow.Min))
+		narrow.Min[a], narrow.Max[a] = -roundUp[T](-b.Min[from]), roundUp[T](b.Max[from])
+	}
+	return narrow
+}
+
+func roundUp[T spatial.Float](x float64) T {
+	if near := T(x); !(float64(near) < x) {
+		return near
+	}
+	return T(math.Nextafter32(float32(x), float32(math.Inf(1))))
+}
+
+// Visit calls a function for each item whose true bounds the probe reaches, until it returns false. It is for callers
+// with a test of their own: a box or a ray may also bring up items that it misses by a rounding. For a ray or
+// nearness, the nearest nodes come first.
+func (t *Tree[T, V]) Visit(p *Probe, mask uint32, visit func(id int32) bool, trace *spatial.Trace) spatial.Cost {
+	var w walk[T, V]
+	w.cost.Paths, w.mask = p.Kind, mask
+	if t.enters(mask, &w.cost, trace) && w.aim(p) && (t.cells == nil || !t.vacant(&w.search, trace)) {
+		t.walk(&w, p, t.root, visit, trace)
+	}
+	return w.cost
+}
+
+// walk is a probe in a tree's own axes.
+type walk[T spatial.Float, V spatial.Vec[T]] struct {
+	search[T, V]
+	ray [3]slab[float64]
+}
+
+func (w *walk[T, V]) aim(p *Probe) bool {
+	if !p.Valid() {
+		return false
+	}
+	var v V
+	w.shape, w.center, w.square = p.Kind, p.A, p.Limit*p.Limit
+	switch p.Kind {
+	case spatial.TreeBox:
+		b := Enclose[T, V](spatial.AABB3D{Min: p.A, Max: p.B})
+		w.setBox(&b)
+	case spatial.TreeRay:
+		var c cast[float64, spatial.Vec3D]
+		c.aim(&p.A, &p.B)
+		w.ray = c.ray
+	}
+	if len(v) == 2 {
+		w.center[1], w.ray[1] = w.center[2], w.ray[2]
+	}
+	return true
+}
+
+// reach returns the slots that the probe reaches. For a ray or nearness, it sets a lower bound on each distance.
+func (w *walk[T, V]) reach(p *Probe, rows []row[T], distances *row[float64]) slots {
+	switch p.Kind {
+	case spatial.TreeBox:
+		return touching(rows, &w.box)
+	case spatial.TreeSphere:
+		return gaps(rows, &w.center, w.square, distances)
+	case spatial.TreeNearest:
+		return gaps(rows, &w.center, p.Limit, distances)
+	case spatial.TreeRay:
+		return crossingPlain(rows, &w.ray, p.Limit, distances)
+	}
+	reached := slots(1<<Width - 1)
+	for i := 0; i < len(p.Frustum) && reached != 0; i++ {
+		if plane := &p.Frustum[i]; len(rows) == 6 || plane.Normal[1] == 0 {
+			reached &= above(rows, plane, 0)
+		}
+	}
+	return reached
+}
+
+// walk opens a node, and reports whether to go on.
+func (t *Tree[T, V]) walk(w *walk[T, V], p *Probe, id int32, visit func(int32) bool, trace *spatial.Trace) bool {
+	n := &t.nodes[id]
+	var distances row[float64]
+	matching := n.open(w.mask, &w.cost)
+	reached := matching & w.reach(p, t.rowsOf(id), &distances)
+	if trace != nil {
+		t.noteOpened(trace, id, matching, reached)
+	}
+	ordered := p.Kind&(spatial.TreeRay|spatial.TreeNearest) != 0
+	for rest := reached; rest != 0; {
+		i := bits.TrailingZeros32(rest) % Width
+		if rest &= rest - 1; ordered && n.height > 0 && rest != 0 {
+			i, rest = nearestSlot(&distances, rest|1<<i, p.Limit)
+		}
+		if ordered && distances[i] > p.Limit {
+			continue
+		}
+		reached &^= 1 << i
+		if n.height == 0 && !visit(n.ref[i]) || n.height > 0 && !t.walk(w, p, n.ref[i], visit, trace) {
+			return false
+		}
+	}
+	if trace != nil {
+		t.notePassed(trace, n, reached)
+	}
+	return true
+}
+
+// FalseCandidates calls a function for each item whose fat box the probe reaches while its true bounds lie outside.
+// They are the price of the margin, as reinserts are the price of too little.
+func (d *Dynamic[T, V]) FalseCandidates(p *Probe, mask uint32, visit func(id int32)) {
+	var w walk[T, V]
+	if w.mask = mask; len(d.nodes) > 0 && w.aim(p) {
+		d.falseCandidates(&w, p, d.root, visit)
+	}
+}
+
+func (d *Dynamic[T, V]) falseCandidates(w *walk[T, V], p *Probe, id int32, visit func(int32)) {
+	n, rows := &d.nodes[id], d.rowsOf(id)
+	var distances row[float64]
+	reached := w.reach(p, rows, &distances)
+	if n.height == 0 {
+		var fat [6]row[T]
+		for slot := range int(n.count) {
+			put(fat[:], slot, &d.fat[int(id)*Width+slot])
+		}
+		reached = w.reach(p, fat[:len(rows)], &distances) &^ reached
+	}
+	for reached &= n.matching(w.mask); reached != 0; reached &= reached - 1 {
+		if ref := n.ref[bits.TrailingZeros32(reached)]; n.height == 0 {
+			visit(ref)
+		} else {
+			d.falseCandidates(w, p, ref, visit)
+		}
+	}
+}

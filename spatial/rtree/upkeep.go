@@ -1,0 +1,332 @@
+package rtree
+
+import (
+	"math"
+	"math/bits"
+
+	"plumbline/spatial"
+)
+
+const (
+	minFill  = 5 // a node with fewer entries is dissolved, and they are inserted afresh
+	minSplit = 6 // the fewest entries that a split leaves in a node
+)
+
+// record is all that a slot of a dynamic tree holds. For a child, bounds and fat are equal.
+type record[T spatial.Float, V spatial.Vec[T]] struct {
+	bounds, fat spatial.Box[T, V]
+	ref         int32
+	mask        uint32
+}
+
+func (d *Dynamic[T, V]) read(id int32, slot int) record[T, V] {
+	n := &d.nodes[id]
+	return record[T, V]{d.entry(id, slot), d.fatAt(id, slot), n.ref[slot], n.mask[slot]}
+}
+
+// write fills a slot, and points its item or child back at it.
+func (d *Dynamic[T, V]) write(id int32, slot int, e *record[T, V]) {
+	n, at := &d.nodes[id], int(id)*Width+slot
+	put(d.rowsOf(id), slot, &e.bounds)
+	d.fat[at], n.ref[slot], n.mask[slot] = e.fat, e.ref, e.mask
+	if n.height == 0 {
+		d.where[e.ref] = int32(at + 1)
+	} else {
+		d.nodes[e.ref].parent, d.nodes[e.ref].slot = id, uint8(slot)
+	}
+}
+
+// recordOf returns the entry that a node's parent should have for it.
+func (d *Dynamic[T, V]) recordOf(id int32) record[T, V] {
+	b := d.cover(id)
+	return record[T, V]{b, b, id, d.nodes[id].union}
+}
+
+// cover returns the box round a node's fat boxes.
+func (d *Dynamic[T, V]) cover(id int32) spatial.Box[T, V] {
+	fat := d.fat[int(id)*Width:][:d.nodes[id].count]
+	b := fat[0]
+	for i := range fat {
+		extend(&b, &fat[i])
+	}
+	return b
+}
+
+func extend[T spatial.Float, V spatial.Vec[T]](b, by *spatial.Box[T, V]) {
+	for a := range len(b.Min) {
+		b.Min[a], b.Max[a] = min(b.Min[a], by.Min[a]), max(b.Max[a], by.Max[a])
+	}
+}
+
+// girth is the sum of a box's sides. Unlike volume, it tells flat boxes apart.
+func girth[T spatial.Float, V spatial.Vec[T]](b *spatial.Box[T, V]) (sum float64) {
+	for a := range len(b.Min) {
+		sum += float64(b.Max[a]) - float64(b.Min[a])
+	}
+	return sum
+}
+
+// allocate returns a node with no entries and no parent. It may move the others in memory.
+func (d *Dynamic[T, V]) allocate(height uint8) int32 {
+	if last := len(d.free) - 1; last >= 0 {
+		id := d.free[last]
+		d.free, d.nodes[id] = d.free[:last], node{height: height, parent: -1}
+		return id
+	}
+	d.fat = append(d.fat, make([]spatial.Box[T, V], Width)...)
+	id := d.newNode(height)
+	if cap(d.free) < len(d.nodes) {
+		d.free = make([]int32, 0, cap(d.nodes))
+	}
+	return id
+}
+
+func (d *Dynamic[T, V]) release(id int32) {
+	d.nodes[id].count = 0
+	d.free = append(d.free, id)
+}
+
+// insert puts an entry in the best node of a height, and mends the nodes on the way down to it.
+func (d *Dynamic[T, V]) insert(e *record[T, V], height uint8) {
+	if len(d.nodes) == 0 {
+		d.root = d.allocate(0)
+		d.nodes[d.root].common = All
+	}
+	items, common := int32(1), e.mask
+	if height > 0 {
+		items, common = d.nodes[e.ref].items, d.nodes[e.ref].common
+	}
+	var inside, touches limits[T]
+	for a := range len(e.fat.Min) {
+		inside[2*a], inside[2*a+1] = e.fat.Min[a], e.fat.Max[a]
+		touches[2*a], touches[2*a+1] = e.fat.Max[a], e.fat.Min[a]
+	}
+	for id := d.root; ; {
+		n, rows := &d.nodes[id], d.rowsOf(id)
+		d.cost.Nodes++
+		n.items, n.union, n.common = n.items+items, n.union|e.mask, n.common&common
+		if n.height == height {
+			d.attach(id, e)
+			return
+		}
+		fat := d.fat[int(id)*Width:][:Width]
+		var slot int
+		if holders := touching(rows, &inside) & n.used(); holders != 0 {
+			slot = smallest(fat, holders)
+		} else {
+			near := touching(rows, &touches) & n.used()
+			if near == 0 {
+				near = n.used()
+			}
+			slot = leastGrown(fat, near, &e.fat)
+			extend(&fat[slot], &e.fat)
+			put(rows, slot, &fat[slot])
+		}
+		n.mask[slot] |= e.mask
+		id = n.ref[slot]
+	}
+}
+
+func smallest[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], among slots) int {
+	if among&(among-1) == 0 {
+		return bits.TrailingZeros32(among)
+	}
+	least := uint64(math.MaxUint64)
+	for ; among != 0; among &= among - 1 {
+		i := bits.TrailingZeros32(among)
+		least = min(least, ranked(girth(&boxes[i]), i))
+	}
+	return int(least % Width)
+}
+
+// leastGrown returns the box whose girth would grow least by taking in b.
+func leastGrown[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], among slots, b *spatial.Box[T, V]) int {
+	least := uint64(math.MaxUint64)
+	for ; among != 0; among &= among - 1 {
+		i := bits.TrailingZeros32(among)
+		var growth T
+		for a := range len(b.Min) {
+			growth += max(boxes[i].Min[a]-b.Min[a], 0) + max(b.Max[a]-boxes[i].Max[a], 0)
+		}
+		least = min(least, ranked(float64(growth), i))
+	}
+	return int(least % Width)
+}
+
+// ranked orders slots by a score that is not negative, and then by number, with no branch.
+func ranked(score float64, slot int) uint64 {
+	return math.Float64bits(score)&^(1<<63|(Width-1)) | uint64(slot)
+}
+
+// attach adds an entry to a node whose ancestors already allow for it, and splits the node if it is full.
+func (d *Dynamic[T, V]) attach(id int32, e *record[T, V]) {
+	if n := &d.nodes[id]; n.count < Width {
+		n.count++
+		d.write(id, int(n.count)-1, e)
+		return
+	}
+	sibling := d.split(id, e)
+	if id == d.root {
+		d.root = d.allocate(d.nodes[id].height + 1)
+		d.fill(d.root, []record[T, V]{d.recordOf(id), d.recordOf(sibling)}, []uint8{0, 1})
+		return
+	}
+	n, kept, moved := &d.nodes[id], d.recordOf(id), d.recordOf(sibling)
+	d.write(n.parent, int(n.slot), &kept)
+	d.attach(n.parent, &moved)
+}
+
+// fill makes some of the entries a node's only ones.
+func (d *Dynamic[T, V]) fill(id int32, entries []record[T, V], which []uint8) {
+	d.nodes[id].count = uint8(len(which))
+	for slot, i := range which {
+		d.write(id, slot, &entries[i])
+	}
+	d.summarize(id)
+}
+
+// split shares a full node's entries, and one more, with a new node, which it returns. Of all cuts along all axes,
+// it takes the one that leaves the entries in the smallest boxes.
+func (d *Dynamic[T, V]) split(id int32, extra *record[T, V]) int32 {
+	d.cost.Paths |= spatial.TreeSplit
+	var entries [Width + 1]record[T, V]
+	for i := range Width {
+		entries[i] = d.read(id, i)
+	}
+	entries[Width] = *extra
+
+	var best [Width + 1]uint8
+	var least float64
+	var cut int
+	for a := range len(extra.fat.Min) {
+		order := alongAxis(&entries, a)
+		var scores [Width + 1]float64
+		front, back := entries[order[0]].fat, entries[order[Width]].fat
+		for n := 1; n <= len(order)-minSplit; n++ {
+			extend(&front, &entries[order[n-1]].fat)
+			extend(&back, &entries[order[len(order)-n]].fat)
+			f, b := girth(&front), girth(&back)
+			scores[n] += float64(f * f * float64(n))
+			scores[len(order)-n] += float64(b * b * float64(n))
+		}
+		if a == 0 {
+			best, cut, least = order, Width/2, scores[Width/2]
+		}
+		for n := minSplit; n <= len(order)-minSplit; n++ {
+			if scores[n] < least {
+				best, cut, least = order, n, scores[n]
+			}
+		}
+	}
+	sibling := d.allocate(d.nodes[id].height)
+	d.fill(id, entries[:], best[:cut])
+	d.fill(sibling, entries[:], best[cut:])
+	return sibling
+}
+
+// alongAxis orders entries by their centres. Counting those before each one takes no branch.
+func alongAxis[T spatial.Float, V spatial.Vec[T]](entries *[Width + 1]record[T, V], axis int) (order [Width + 1]uint8) {
+	var keys [Width + 1]T
+	var ranks [Width + 1]slots
+	for i := range entries {
+		key := entries[i].fat.Min[axis] + entries[i].fat.Max[axis]
+		var rank slots
+		for j, earlier := range keys[:i] {
+			before := bit(earlier <= key)
+			rank, ranks[j] = rank+before, ranks[j]+1-before
+		}
+		keys[i], ranks[i] = key, rank
+	}
+	for i, rank := range ranks {
+		order[rank] = uint8(i)
+	}
+	return order
+}
+
+// remove empties a slot and mends the nodes above it.
+func (d *Dynamic[T, V]) remove(id int32, slot int) {
+	n := &d.nodes[id]
+	gone, items := d.fatAt(id, slot), int32(1)
+	if n.height > 0 {
+		items = d.nodes[n.ref[slot]].items
+	}
+	if n.count--; slot < int(n.count) {
+		last := d.read(id, int(n.count))
+		d.write(id, slot, &last)
+	}
+	for at := id; at >= 0; at = d.nodes[at].parent {
+		d.nodes[at].items -= items
+		d.cost.Nodes++
+	}
+	if n.union != n.common {
+		d.recategorize(id)
+	}
+	d.shrink(id, gone)
+
+	switch {
+	case id != d.root && n.count < minFill:
+		d.dissolve(id)
+	case n.count == 0:
+		d.nodes, d.rows, d.fat, d.free = d.nodes[:0], d.rows[:0], d.fat[:0], d.free[:0]
+	case n.count == 1 && n.height > 0:
+		d.root = n.ref[0]
+		d.nodes[d.root].parent = -1
+		d.release(id)
+	}
+}
+
+// recategorize sets the categories of a node, and of those above it, from their entries.
+func (d *Dynamic[T, V]) recategorize(id int32) {
+	for {
+		n := &d.nodes[id]
+		union, common := n.union, n.common
+		if d.summarize(id); n.parent < 0 || n.union == union && n.common == common {
+			return
+		}
+		d.nodes[n.parent].mask[n.slot] = n.union
+		id = n.parent
+	}
+}
+
+// shrink pulls in the boxes round a node and those above it, as far as a box that is gone held them out.
+func (d *Dynamic[T, V]) shrink(id int32, gone spatial.Box[T, V]) {
+	for n := &d.nodes[id]; n.parent >= 0; id, n = n.parent, &d.nodes[n.parent] {
+		entry, fat := &d.fat[int(n.parent)*Width+int(n.slot)], d.fat[int(id)*Width:][:n.count]
+		was := *entry
+		for a := range len(gone.Min) {
+			if gone.Min[a] == was.Min[a] {
+				lo := fat[0].Min[a]
+				for i := range fat {
+					lo = min(lo, fat[i].Min[a])
+				}
+				entry.Min[a] = lo
+			}
+			if gone.Max[a] == was.Max[a] {
+				negated := -fat[0].Max[a] // min is the faster of the two
+				for i := range fat {
+					negated = min(negated, -fat[i].Max[a])
+				}
+				entry.Max[a] = -negated
+			}
+		}
+		if *entry == was {
+			return
+		}
+		put(d.rowsOf(n.parent), int(n.slot), entry)
+		gone = was
+	}
+}
+
+// dissolve frees a node that has too few entries, and finds each of them another.
+func (d *Dynamic[T, V]) dissolve(id int32) {
+	n := d.nodes[id]
+	var orphans [minFill - 1]record[T, V]
+	for i := range orphans {
+		orphans[i] = d.read(id, i)
+	}
+	d.remove(n.parent, int(n.slot))
+	d.release(id)
+	for i := range orphans {
+		d.insert(&orphans[i], n.height)
+	}
+}
