@@ -7,12 +7,13 @@ import (
 
 const eyeHeight = 1.6
 
-// planTour lays the probe camera's loop: through the porch and the hall, out over the wall and back, through
-// the shrine, up every stair and over every bridge, and down through the air to its start.
+// planTour lays the probe camera's loop: through the porch and the hall, out over the landscape and back,
+// through the shrine, up every stair and over every bridge, and down through the air to its start.
 func (s *scene) planTour() {
 	s.visit(polar(origin, 44, porchAngle, 0), porchCentre, polar(origin, 12, porchAngle, 0), vec{-1, 0, 3})
 	s.visit(polar(origin, 12, 0.5, 0), polar(origin, 26, 0.5, 0), polar(origin, 33, 0.475, 1))
-	s.visit(polar(origin, 54, 0.462, 5), polar(origin, 67, 0.45, 8), polar(origin, 73, 0.42, 9), polar(origin, 68, 0.388, 7))
+	s.visit(polar(origin, 54, 0.462, 5))
+	s.soar()
 	s.visit(polar(origin, 57, 0.375, 3.5), polar(shrineCentre, 6, 5.0/12, 0), polar(shrineCentre, 1, 0.375, 0))
 	s.visit(polar(shrineCentre, 6, 10.0/12, 0), polar(origin, 34.5, 0.345, 0))
 	s.stroll(0, 34.5, 0.29, 0.09)
@@ -45,6 +46,18 @@ func (s *scene) planTour() {
 	s.visit(polar(top, 6.5, storeys[len(storeys)-1].landingAngle(), 0), polar(top, 6.4, 0.5, 0), polar(top, 2, 0.5, 0))
 	s.visit(polar(top, 2, 0, 0), polar(top, 6.5, 0, 0.3), polar(top, 16, 0.01, 0))
 	s.visit(polar(origin, 30, 0.06, 32), polar(origin, 43, 0.13, 24), polar(origin, 52, 0.2, 14), polar(origin, 52, 0.245, 6))
+}
+
+// soar leaves the walls in a wide, smooth bend, and comes back facing the tower.
+func (s *scene) soar() {
+	const stops = 16
+	a, b := polar(origin, 54, 0.462, 5), polar(origin, 200, 0.5, 26)
+	c, d := polar(origin, 180, 0.385, 30), polar(origin, 57, 0.375, 3.5)
+	for i := 1; i < stops; i++ {
+		t := fraction(i, stops)
+		middle := b.Lerp(c, t)
+		s.visit(a.Lerp(b, t).Lerp(middle, t).Lerp(middle.Lerp(c.Lerp(d, t), t), t))
+	}
 }
 
 // visit adds the eye positions over some places to stand.
