@@ -134,6 +134,9 @@ func (w *walker) visit(n *gltf.Node, from inherited) {
 	if n.Mesh != nil {
 		w.addMeshes(n, &here, own)
 	}
+	if n.Collider != nil && n.Collider.Mesh != n.Mesh && !w.allSolid {
+		w.addCollider(n, &here)
+	}
 	for _, child := range n.Children {
 		w.visit(child, here)
 	}
@@ -147,6 +150,42 @@ func (w *walker) visit(n *gltf.Node, from inherited) {
 }
 
 func (w *walker) addMeshes(n *gltf.Node, here *inherited, own choice) {
+	named := w.fileRole(here, w.marks.role(here.marked))
+	if w.allSolid {
+		own = choice{Drawn | Solid, "--all-solid"}
+	} else if here.marked.convex() && w.marks.concave(n.Mesh) {
+		w.warn("node %q is marked convex, but its mesh is not: an engine would collide with its hull, and its triangles are used here", n.Name)
+	}
+	w.place(n, n.Mesh, here, func(p *gltf.Primitive) Mesh {
+		material := w.material(p.Material)
+		name := w.level.Materials[material].Name
+		chosen := cmp.Or(own, w.surfaceRoles.role("material", name, name), here.ruled, named)
+		return Mesh{Material: material, Role: chosen.role, Rule: chosen.rule, Colored: p.Colors != nil}
+	})
+}
+
+// addCollider places a node's physics shape. It is never drawn, and a rule can only take its solidity away.
+func (w *walker) addCollider(n *gltf.Node, here *inherited) {
+	shape := choice{Solid, n.Collider.Extension + " " + n.Collider.Shape}
+	chosen := cmp.Or(here.ruled, w.fileRole(here, shape))
+	if here.marked == markIgnore {
+		chosen = cmp.Or(here.ruled, markRoles[markIgnore])
+	}
+	w.place(n, n.Collider.Mesh, here, func(*gltf.Primitive) Mesh {
+		return Mesh{Material: w.material(nil), Role: chosen.role & Solid, Rule: chosen.rule, Physics: true}
+	})
+}
+
+// fileRole returns the role that the rules give to the whole file, or else the one given.
+func (w *walker) fileRole(here *inherited, otherwise choice) choice {
+	if w.file.Role != "" && here.marked != markIgnore {
+		return choice{roleNames[w.file.Role], ruledPrefix + "file " + w.file.Path}
+	}
+	return otherwise
+}
+
+// place adds each primitive of a mesh, as describe sees it, once for each of the node's instances.
+func (w *walker) place(n *gltf.Node, from *gltf.Mesh, here *inherited, describe func(*gltf.Primitive) Mesh) {
 	worlds := []gltf.Affine{here.world}
 	if n.Instances != nil {
 		worlds = make([]gltf.Affine, len(n.Instances))
@@ -154,30 +193,14 @@ func (w *walker) addMeshes(n *gltf.Node, here *inherited, own choice) {
 			worlds[i] = here.world.Mul(&n.Instances[i])
 		}
 	}
-	named := w.marks.role(here.marked)
-	if w.file.Role != "" && here.marked != markIgnore {
-		named = choice{roleNames[w.file.Role], ruledPrefix + "file " + w.file.Path}
-	}
-	if w.allSolid {
-		own = choice{Drawn | Solid, "--all-solid"}
-	} else if here.marked.convex() && w.marks.concave(n.Mesh) {
-		w.warn("node %q is marked convex, but its mesh is not: an engine would collide with its hull, and its triangles are used here", n.Name)
-	}
 	var meshes []Mesh
 	var primitives []*gltf.Primitive
-	for k := range n.Mesh.Primitives {
-		p := &n.Mesh.Primitives[k]
-		if p.Triangles() == 0 {
-			continue
+	for k := range from.Primitives {
+		if p := &from.Primitives[k]; p.Triangles() > 0 {
+			mesh := describe(p)
+			mesh.Count, mesh.Node, mesh.Room = int32(p.Triangles()), here.node, w.room(here.room, here.zone)
+			meshes, primitives = append(meshes, mesh), append(primitives, p)
 		}
-		material := w.material(p.Material)
-		name := w.level.Materials[material].Name
-		chosen := cmp.Or(own, w.surfaceRoles.role("material", name, name), here.ruled, named)
-		primitives = append(primitives, p)
-		meshes = append(meshes, Mesh{
-			Count: int32(p.Triangles()), Node: here.node, Material: material, Room: w.room(here.room, here.zone),
-			Role: chosen.role, Rule: chosen.rule, Colored: p.Colors != nil,
-		})
 	}
 	for i := range worlds {
 		for k, mesh := range meshes {

@@ -27,6 +27,8 @@ const (
 	markIgnore
 	markHull     // an Unreal collision shape
 	markReplaced // the mesh that such a shape stands in for
+	markTrigger // by a physics extension
+	markCollides // a physics collider is the node's own mesh
 )
 
 func (m mark) convex() bool { return m == markConvCol || m == markConvColOnly || m == markHull }
@@ -42,6 +44,8 @@ var (
 		markIgnore:      {0, "Godot suffix -noimp"},
 		markHull:        {Solid, "Unreal collision prefix"},
 		markReplaced:    {Drawn, "has an Unreal collision mesh"},
+		markTrigger: {Drawn, "physics trigger"},
+		markCollides: {Drawn | Solid, "its own physics collider"},
 	}
 	hullName   = regexp.MustCompile(`^(?i:UCX|UBX|USP|UCP)_(.+)$`)
 	hullNumber = regexp.MustCompile(`_\d+$`)
@@ -86,13 +90,14 @@ func isSpawn(n *gltf.Node) bool {
 type marks struct {
 	byNode    map[*gltf.Node]mark
 	exclusive bool // some mesh is marked solid in Godot's way, so unmarked ones are not
+	physics bool // some node has a physics collider, with the same effect
 	concavity map[*gltf.Mesh]bool
 }
 
 // of returns a node's mark. An ignored node takes its descendants with it, and an unnamed node takes its parent's
 // mark, since optimisers move a mesh to such a child.
 func (m *marks) of(n *gltf.Node, parent mark) mark {
-	if own := m.byNode[n]; parent != markIgnore && (n.Name != "" || own != markNone) {
+	if own := m.byNode[n]; parent != markIgnore && (n.Name != "" || own != markNone || parent == markCollides) {
 		return own
 	}
 	return parent
@@ -101,6 +106,9 @@ func (m *marks) of(n *gltf.Node, parent mark) mark {
 func (m *marks) role(of mark) choice {
 	if of == markNone && m.exclusive {
 		return choice{Drawn, "no Godot suffix, where others have one"}
+	}
+	if of == markNone && m.physics {
+		return choice{Drawn, "the file has physics colliders"}
 	}
 	return markRoles[of]
 }
@@ -118,10 +126,16 @@ func (b *builder) survey(scene *gltf.Scene) *marks {
 	visit = func(nodes []*gltf.Node) {
 		for _, n := range nodes {
 			own := nameMark(n)
+			m.physics = m.physics || n.Collider != nil && own != markIgnore
 			switch {
 			case own == markIgnore:
 				m.byNode[n] = own
 				continue
+			case n.Collider != nil && n.Collider.Mesh == n.Mesh:
+				m.byNode[n] = markCollides
+			case n.Collider != nil:
+			case n.Trigger:
+				m.byNode[n] = markTrigger
 			case !carriesMesh(n):
 				if own != markNone {
 					b.warn("node %q is marked for collision, but has no mesh; mark the meshes themselves", n.Name)

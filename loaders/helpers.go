@@ -50,7 +50,7 @@ func (l *Level) LikelyHelpers() []Helper {
 		return place
 	}
 	for i, mesh := range l.Meshes {
-		if mesh.Role&Solid == 0 || strings.HasPrefix(mesh.Rule, ruledPrefix) {
+		if mesh.Role&Solid == 0 || mesh.Physics || strings.HasPrefix(mesh.Rule, ruledPrefix) {
 			continue
 		}
 		place := -1

@@ -14,7 +14,8 @@ const (
 	stageArrays
 	stageSparse
 	stageMeshes
-	stageShapes
+	stageGathering
+	stageHulls
 	stages
 )
 

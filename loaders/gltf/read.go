@@ -33,6 +33,8 @@ func Read(ctx context.Context, data []byte, open func(path string) ([]byte, erro
 		indices:      map[whole]func() []uint32{},
 		meshes:       map[whole]*readMesh{},
 		materials:    map[whole]*Material{},
+		shapes: map[shapeKey]*shape{},
+		shapeLists: map[string][]json.RawMessage{},
 		subtrees:     make([]subtree, len(doc.Nodes)),
 	}
 	if err = r.roots(); err == nil {
@@ -67,8 +69,11 @@ type reader struct {
 	meshes    map[whole]*readMesh
 	materials map[whole]*Material
 	subtrees  []subtree // by node
+	shapes map[shapeKey]*shape
+	shapeLists map[string][]json.RawMessage // by extension
 
 	elementsLeft int
+	gathered int // nodes, for colliders
 	inflated     int // bytes that decompression will make
 	decoded      int // bytes that the other jobs will make
 	scratch      int // the most that one job needs while it runs
@@ -157,22 +162,32 @@ func (r *reader) node(spec *jsonNode, tree *subtree) (*Node, error) {
 	tree.nodes = 1
 	matrix, err := spec.transform()
 	n := &Node{Name: spec.Name, Matrix: &matrix, Extras: plainExtras(spec.Extras), Extensions: spec.Extensions}
-	if err != nil || spec.Mesh == nil {
-		return n, err
-	}
-	mesh, err := r.mesh(*spec.Mesh)
 	if err != nil {
 		return nil, err
 	}
-	n.Mesh = &mesh.Mesh
+	var mesh *readMesh
+	if spec.Mesh != nil {
+		if mesh, err = r.mesh(*spec.Mesh); err != nil {
+			return nil, err
+		}
+		n.Mesh = &mesh.Mesh
+	}
+	collider, err := r.physics(n, spec)
+	if err != nil {
+		return nil, err
+	}
 	copies := 1
-	if text := spec.Extensions[extInstancing]; text != nil {
+	if text := spec.Extensions[extInstancing]; text != nil && mesh != nil {
 		if copies, err = r.instances(n, text); err != nil {
 			return nil, fmt.Errorf("%s: %w", extInstancing, err)
 		}
 	}
-	tree.triangles = copies * min(mesh.triangles, MaxTriangles+1)
-	tree.placed = copies * max(1, len(mesh.Primitives))
+	for _, m := range slices.Compact([]*readMesh{mesh, collider}) {
+		if m != nil {
+			tree.triangles += copies * min(m.triangles, MaxTriangles+1)
+			tree.placed += copies * max(1, len(m.Primitives))
+		}
+	}
 	return n, nil
 }
 

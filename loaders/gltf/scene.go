@@ -1,5 +1,6 @@
 // Package gltf reads and writes the geometry of glTF 2.0 files: one scene's nodes, triangles, vertex colours and
-// base colours. Textures, animation, skins and morph targets are passed over.
+// base colours. It also reads meshopt and Draco compression, and physics colliders. Textures, animation, skins and
+// morph targets are passed over.
 //
 // [Read] checks every index and range before it uses it, allocates only in proportion to the bytes that it was
 // given, and opens nothing by itself. [Scene.GLB] and [Scene.GLTF] write equal bytes for equal scenes, and keep
@@ -33,6 +34,15 @@ type Node struct {
 
 	Index     int      // set by Read: the node's place in the file's list
 	Instances []Affine // set by Read: GPU instances of Mesh, each within the node's own transform
+	Collider *Collider // set by Read, from the physics extensions
+	Trigger bool // set by Read: it senses bodies, and does not stop them
+}
+
+// Collider is a physics shape as triangles, in its node's space.
+type Collider struct {
+	Extension string // that gave it
+	Shape     string // box, sphere, capsule, cylinder, plane, convex hull or mesh
+	Mesh      *Mesh  // may be the node's own
 }
 
 // Mesh is a list of primitives.
