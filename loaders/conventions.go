@@ -27,7 +27,7 @@ const (
 	markIgnore
 	markHull     // an Unreal collision shape
 	markReplaced // the mesh that such a shape stands in for
-	markTrigger // by a physics extension
+	markTrigger  // by a physics extension
 	markCollides // a physics collider is the node's own mesh
 )
 
@@ -44,8 +44,8 @@ var (
 		markIgnore:      {0, "Godot suffix -noimp"},
 		markHull:        {Solid, "Unreal collision prefix"},
 		markReplaced:    {Drawn, "has an Unreal collision mesh"},
-		markTrigger: {Drawn, "physics trigger"},
-		markCollides: {Drawn | Solid, "its own physics collider"},
+		markTrigger:     {Drawn, "physics trigger"},
+		markCollides:    {Drawn | Solid, "its own physics collider"},
 	}
 	hullName   = regexp.MustCompile(`^(?i:UCX|UBX|USP|UCP)_(.+)$`)
 	hullNumber = regexp.MustCompile(`_\d+$`)
@@ -90,7 +90,7 @@ func isSpawn(n *gltf.Node) bool {
 type marks struct {
 	byNode    map[*gltf.Node]mark
 	exclusive bool // some mesh is marked solid in Godot's way, so unmarked ones are not
-	physics bool // some node has a physics collider, with the same effect
+	physics   bool // some node has a physics collider, with the same effect
 	concavity map[*gltf.Mesh]bool
 }
 

@@ -43,7 +43,7 @@ type Mesh struct {
 	Role         Role
 	Rule         string // what chose the role, in words
 	Colored      bool   // it has vertex colours of its own
-	Physics bool // it is a physics collider's shape, and not one of the file's drawn meshes
+	Physics      bool   // it is a physics collider's shape, and not one of the file's drawn meshes
 	Bounds       spatial.AABB3F
 }
 

@@ -50,7 +50,11 @@ func must[T any](value T, err error) T {
 }
 
 func loadScene(rules string, options Options, roots ...*gltf.Node) *Level {
-	files := fstest.MapFS{"d/l.glb": {Data: must((&gltf.Scene{Roots: roots}).GLB())}, "d/l.plumbline.toml": {Data: []byte(rules)}}
+	return loadFile(must((&gltf.Scene{Roots: roots}).GLB()), rules, options)
+}
+
+func loadFile(data []byte, rules string, options Options) *Level {
+	files := fstest.MapFS{"d/l.glb": {Data: data}, "d/l.plumbline.toml": {Data: []byte(rules)}}
 	return must(LoadFS(context.Background(), files, "d/l.glb", options))
 }
 

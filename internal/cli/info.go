@@ -34,6 +34,7 @@ type levelInfo struct {
 	Files     []string      `json:"files"`
 	Rules     string        `json:"rules,omitempty"`
 	Triangles int           `json:"triangles"`
+	Physics   int           `json:"physicsTriangles,omitempty"` // besides Triangles, and outside Bounds
 	MeshNodes int           `json:"meshNodes"`
 	Bounds    *jsonBox      `json:"bounds"`
 	Scale     float64       `json:"unitsPerMetre"`
@@ -103,15 +104,23 @@ func (cmd *infoCommand) Run(c *console) error {
 func describeLevel(g *ground.Ground) *levelInfo {
 	level, stats, units := g.Level, g.Columns.Stats(), walk.Scale(g)
 	info := &levelInfo{
-		Name: level.Name, Files: level.Files, Triangles: len(level.Triangles), Scale: units.PerMetre, Settings: level.Rules,
+		Name: level.Name, Files: level.Files, Scale: units.PerMetre, Settings: level.Rules,
 		Spawns: []spawnInfo{}, Meshes: describeMeshes(level), Warnings: append([]string{}, level.Warnings...), Notices: []string{},
 		Indexes: indexInfo{level.Rules.Column.Layout, stats.Cells, stats.Slots, stats.Spanning, stats.Bytes, int64(g.Tree.Bytes())},
 	}
 	if _, err := os.Stat(level.RulesPath); err == nil {
 		info.Rules = level.RulesPath
 	}
-	if !level.Bounds.Empty() {
-		info.Bounds = &jsonBox{level.Bounds.Min, level.Bounds.Max}
+	bounds := spatial.NoBounds()
+	for _, mesh := range level.Meshes {
+		if mesh.Physics {
+			info.Physics += int(mesh.Count)
+		} else {
+			info.Triangles, bounds = info.Triangles+int(mesh.Count), bounds.Union(mesh.Bounds)
+		}
+	}
+	if !bounds.Empty() {
+		info.Bounds = &jsonBox{bounds.Min, bounds.Max}
 	}
 	for _, node := range level.Nodes {
 		if node.HasMesh {
@@ -145,9 +154,13 @@ func describeLevel(g *ground.Ground) *levelInfo {
 
 func describeMeshes(level *loaders.Level) []meshInfo {
 	meshes := []meshInfo{}
-	places := map[[2]int32]int{}
+	type source struct {
+		node, material int32
+		physics        bool
+	}
+	places := map[source]int{}
 	for _, mesh := range level.Meshes {
-		key := [2]int32{mesh.Node, mesh.Material}
+		key := source{mesh.Node, mesh.Material, mesh.Physics}
 		if _, known := places[key]; !known {
 			node := level.Nodes[mesh.Node]
 			places[key] = len(meshes)
@@ -166,6 +179,9 @@ func (info *levelInfo) printSummary(c *console) {
 	t.add("Level", strings.Join(info.Files, ", "))
 	t.add("Rules", cmp.Or(info.Rules, "none"))
 	t.add("Triangles", formatCount(info.Triangles))
+	if info.Physics > 0 {
+		t.add("Colliders", formatCount(info.Physics)+" more triangles, from physics shapes")
+	}
 	t.add("Mesh nodes", formatCount(info.MeshNodes))
 	if box := info.Bounds; box != nil {
 		size := box.Max.Sub(box.Min)

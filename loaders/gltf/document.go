@@ -59,7 +59,7 @@ type document struct {
 	Accessors          []jsonAccessor `json:"accessors,omitempty"`
 	BufferViews        []jsonView     `json:"bufferViews,omitempty"`
 	Buffers            []jsonBuffer   `json:"buffers,omitempty"`
-	Extensions extensions `json:"extensions,omitempty"`
+	Extensions         extensions     `json:"extensions,omitempty"`
 }
 
 type jsonAsset struct {

@@ -39,7 +39,7 @@ type shapeKey struct {
 // shape is a collider that waits to be built. The count of triangles in a hull is a generous guess.
 type shape struct {
 	kind    string
-	mesh    *readMesh // nil for one that cannot be built
+	mesh    *readMesh // nil for a trigger, or a type that is not known
 	trigger bool
 }
 
@@ -59,10 +59,10 @@ func (r *reader) physics(n *Node, spec *jsonNode) (*readMesh, error) {
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", dialect[0], err)
-		case s == nil || s.mesh == nil:
+		case s == nil:
 		case s.trigger:
 			n.Trigger = true
-		default:
+		case s.mesh != nil:
 			n.Collider = &Collider{Extension: dialect[0], Shape: s.kind, Mesh: &s.mesh.Mesh}
 			return s.mesh, nil
 		}
@@ -139,12 +139,12 @@ func (r *reader) listedShape(list string, i whole) (s *shape, convex bool, err e
 	}
 	var spec jsonShape
 	var o *outline
-	if err = json.Unmarshal(*text, &spec); err == nil {
+	if err = json.Unmarshal(*text, &spec); err == nil && !spec.IsTrigger {
 		o, err = spec.outline(list == extShapes)
 	}
 	s, convex = &shape{kind: spec.Type, trigger: spec.IsTrigger}, spec.Type == "convex" || spec.Type == "hull"
 	switch d := spec.measures(); {
-	case err != nil:
+	case err != nil || s.trigger:
 	case o != nil:
 		if spec.Type == "plane" && (d.SizeX == nil || d.SizeZ == nil) {
 			r.warn("shape %d is a plane with no end, and was cut to %d units", i, endlessPlane)

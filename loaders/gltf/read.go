@@ -33,8 +33,8 @@ func Read(ctx context.Context, data []byte, open func(path string) ([]byte, erro
 		indices:      map[whole]func() []uint32{},
 		meshes:       map[whole]*readMesh{},
 		materials:    map[whole]*Material{},
-		shapes: map[shapeKey]*shape{},
-		shapeLists: map[string][]json.RawMessage{},
+		shapes:       map[shapeKey]*shape{},
+		shapeLists:   map[string][]json.RawMessage{},
 		subtrees:     make([]subtree, len(doc.Nodes)),
 	}
 	if err = r.roots(); err == nil {
@@ -60,20 +60,20 @@ type reader struct {
 	scene Scene
 	jobs  [stages][]func() error
 
-	buffers   map[string][]byte // by URI
-	views     map[whole]*view
-	arrays    map[whole]*array
-	positions map[whole]func() []spatial.Vec3F
-	colors    map[whole]func() []spatial.Color
-	indices   map[whole]func() []uint32
-	meshes    map[whole]*readMesh
-	materials map[whole]*Material
-	subtrees  []subtree // by node
-	shapes map[shapeKey]*shape
+	buffers    map[string][]byte // by URI
+	views      map[whole]*view
+	arrays     map[whole]*array
+	positions  map[whole]func() []spatial.Vec3F
+	colors     map[whole]func() []spatial.Color
+	indices    map[whole]func() []uint32
+	meshes     map[whole]*readMesh
+	materials  map[whole]*Material
+	subtrees   []subtree // by node
+	shapes     map[shapeKey]*shape
 	shapeLists map[string][]json.RawMessage // by extension
 
 	elementsLeft int
-	gathered int // nodes, for colliders
+	gathered     int // nodes, for colliders
 	inflated     int // bytes that decompression will make
 	decoded      int // bytes that the other jobs will make
 	scratch      int // the most that one job needs while it runs

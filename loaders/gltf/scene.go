@@ -32,10 +32,10 @@ type Node struct {
 	Mesh        *Mesh
 	Children    []*Node
 
-	Index     int      // set by Read: the node's place in the file's list
-	Instances []Affine // set by Read: GPU instances of Mesh, each within the node's own transform
-	Collider *Collider // set by Read, from the physics extensions
-	Trigger bool // set by Read: it senses bodies, and does not stop them
+	Index     int       // set by Read: the node's place in the file's list
+	Instances []Affine  // set by Read: GPU instances of Mesh, each within the node's own transform
+	Collider  *Collider // set by Read, from the physics extensions
+	Trigger   bool      // set by Read: it senses bodies, and does not stop them
 }
 
 // Collider is a physics shape as triangles, in its node's space.
