@@ -57,7 +57,7 @@ const (
 	Nearest             // lists the N entities whose shapes are nearest to A, nearest first
 	Count               // how many entities' shapes touch the box from A to B
 	Cast                // the nearest entity, solid or not, from A along B within R; the level does not stop it
-	Seen                // lists the entities whose bounds touch the detail's frustum
+	Seen                // lists the entities whose shapes are not wholly outside any plane of the detail's frustum
 	GameCache           // notes that a game's worker N looked up A in its own cache; no index is asked
 	Ops                 // the number of ops
 )

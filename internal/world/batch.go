@@ -96,15 +96,13 @@ func (w *World) askShort(first, end int) {
 	}
 	for ; asked != 0; asked &= asked - 1 {
 		index := Index(bits.TrailingZeros(asked))
-		work := &w.Usage.Of[index]
 		for i := first; i < end; i++ {
 			if e := &events[i]; IndexOf(e.Op) == index {
 				j.private = w.lookAhead.private[LaneOf(e.ID)]
 				w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
 			}
 		}
-		work.Time += w.lap()
-		work.FalseCandidates, j.wasted = work.FalseCandidates+j.wasted, 0
+		w.Usage.Of[index].Time += w.lap()
 	}
 	for i := first; i < end; i++ {
 		w.Answers.Hash += j.tally(int32(i), &w.Usage.Of[IndexOf(events[i].Op)], &w.Usage.Paths)
@@ -119,7 +117,7 @@ func (j *job) run() {
 		e := &w.Frame.Events[i]
 		w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
 	}
-	j.work = Work{Time: time.Since(start), FalseCandidates: j.wasted}
+	j.work = Work{Time: time.Since(start)}
 	for _, i := range j.events {
 		j.hash += j.tally(i, &j.work, &j.paths)
 	}

@@ -5,9 +5,10 @@ import (
 
 	"plumbline/internal/workload"
 	"plumbline/spatial"
+	"plumbline/spatial/schema"
 )
 
-// Body is an entity as the indexes see it. Its tests here define the answers to queries of entities.
+// Body is an entity as the indexes see it.
 type Body struct {
 	Alive    bool
 	Kind     workload.Kind
@@ -51,67 +52,28 @@ func (b *Body) Bounds() spatial.AABB3F {
 	return spatial.AABB3F{Min: b.Center.Sub(b.Half), Max: b.Center.Add(b.Half)}.Grow(b.Radius)
 }
 
-// extent is Bounds, with a flat kind reaching every height.
-func (b *Body) extent() spatial.AABB3F {
-	box := b.Bounds()
-	if b.Kind.Flat() {
-		box.Min[1], box.Max[1] = -math.MaxFloat32, math.MaxFloat32
+// shape returns the body as its component's field holds it.
+func (b *Body) shape() schema.Shape {
+	s := schema.Shape{Radius: float64(b.Radius), Round: b.Kind.Round(), Flat: b.Kind.Flat()}
+	if s.Core.Min, s.Core.Max = b.Center.Sub(b.Half).D(), b.Center.Add(b.Half).D(); s.Flat {
+		s.Core.Min[1], s.Core.Max[1] = 0, 0
 	}
-	return box
-}
-
-// squaredGap returns the square of the distance from a round body's centre to a box.
-func (b *Body) squaredGap(box spatial.AABB3F) float64 {
-	if b.Kind.Flat() {
-		box.Min[1], box.Max[1] = b.Center[1], b.Center[1]
-	}
-	return box.SquaredDistance(b.Center)
+	return s
 }
 
 func square(v float64) float64 { return float64(v * v) }
 
-func (b *Body) touchesBox(box spatial.AABB3F) bool {
-	if b.Kind.Round() {
-		return b.squaredGap(box) <= square(float64(b.Radius))
-	}
-	return b.extent().Touches(box)
-}
-
-func (b *Body) touchesSphere(center spatial.Vec3F, radius float32) bool {
-	if b.Kind.Round() {
-		return b.squaredGap(spatial.AABB3F{Min: center, Max: center}) <= square(float64(b.Radius)+float64(radius))
-	}
-	return b.extent().SquaredDistance(center) <= square(float64(radius))
-}
-
 // SquaredDistance returns the square of the distance from p to the body's shape, which is zero inside it.
 func (b *Body) SquaredDistance(p spatial.Vec3F) float64 {
-	if b.Kind.Round() {
-		return square(max(0, math.Sqrt(b.squaredGap(spatial.AABB3F{Min: p, Max: p}))-float64(b.Radius)))
-	}
-	return b.extent().SquaredDistance(p)
+	shape := b.shape()
+	return shape.SquaredDistance(p.D())
 }
 
 // Ray returns the distance at which a ray enters the body, which is zero if it starts inside.
 func (b *Body) Ray(from, dir spatial.Vec3F) (distance float32, hit bool) {
-	if !b.Kind.Round() {
-		return b.extent().Ray(from, dir)
-	}
-	to, d := b.Center.D().Sub(from.D()), dir.D()
-	length := d.Len()
-	if b.Kind.Flat() {
-		to[1], d[1] = 0, 0
-	}
-	outside, toward := to.Dot(to)-square(float64(b.Radius)), to.Dot(d)
-	if outside <= 0 {
-		return 0, length > 0
-	}
-	aside := to.Cross(d)
-	chord := float64(d.Dot(d)*square(float64(b.Radius))) - aside.Dot(aside)
-	if !(toward > 0 && chord >= 0) {
-		return 0, false
-	}
-	return float32(outside / (toward + math.Sqrt(chord)) * length), true
+	shape := b.shape()
+	d, hit := shape.Ray(from.D(), dir.D())
+	return float32(d), hit
 }
 
 // Top returns the height of the body's upper surface over a point. A flat kind has none.

@@ -19,7 +19,7 @@ type Explanation struct {
 	Trace      spatial.Trace       // of the level's index or the hash grid
 	Trees      spatial.Trace       // of the entities' trees; a step's Part is its Kind
 	Column     *column.Explanation // every candidate and its fate; for Floor, Light and Stack
-	Candidates []Candidate         // the entities in the buckets that were read, or whose fat boxes were reached, by id
+	Candidates []Candidate         // the entities in the buckets or leaves that were read, and the false candidates, by id
 
 	rejected uint32 // the kinds that a faulty occupancy filter turned away, a bit each
 	epoch    int    // the world's
@@ -28,8 +28,9 @@ type Explanation struct {
 
 // Candidate is an entity that an index came upon, as that index saw it.
 type Candidate struct {
-	ID   int32
-	Fate Fate
+	ID    int32
+	Fate  Fate
+	False bool // the query reaches its fat box, and not its bounds
 	Body
 }
 
@@ -66,8 +67,10 @@ func (w *World) Ask(e workload.Event, detail *workload.Detail) *Explanation {
 	}
 	if asksGrid(e.Op) {
 		w.noteBuckets(x)
+	} else {
+		w.noteLeaves(x)
 	}
-	slices.SortFunc(x.Candidates, func(a, b Candidate) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(x.Candidates, func(a, b Candidate) int { return cmp.Compare(a.ID, b.ID) })
 	x.Candidates = slices.CompactFunc(x.Candidates, func(a, b Candidate) bool { return a.ID == b.ID })
 	q := questionOf(&e, detail)
 	for i := range x.Candidates {

@@ -65,7 +65,7 @@ func (a *asker) askGrid(q *question) (workload.Answer, spatial.Cost) {
 	}
 	filter := hashgrid.Filter{Mask: q.Mask, Ignore: q.ignore}
 	for {
-		out, whole := a.buffer(q.N)
+		out, whole := buffer(a.found, q.N)
 		var n int
 		var full bool
 		var cost spatial.Cost
@@ -81,20 +81,20 @@ func (a *asker) askGrid(q *question) (workload.Answer, spatial.Cost) {
 			answer.Full = full
 			return answer, cost
 		}
-		a.growBuffer()
+		a.found = larger(a.found)
 		a.trace.Reset()
 	}
 }
 
 // buffer returns room for the ids of a query with some capacity, and whether that is all of the capacity.
-func (a *asker) buffer(capacity int32) (out []int32, whole bool) {
-	if capacity > 0 && int(capacity) <= len(a.found) {
-		return a.found[:capacity], true
+func buffer[T any](scratch []T, capacity int32) (out []T, whole bool) {
+	if capacity > 0 && int(capacity) <= len(scratch) {
+		return scratch[:capacity], true
 	}
-	return a.found, false
+	return scratch, false
 }
 
-func (a *asker) growBuffer() { a.found = make([]int32, max(256, 4*len(a.found))) }
+func larger[T any](scratch []T) []T { return make([]T, max(256, 4*len(scratch))) }
 
 // mostFaultyCells is the widest query that a fault bears on. A wider one would read the whole table, and no cells.
 const mostFaultyCells = 4096

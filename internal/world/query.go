@@ -7,6 +7,7 @@ import (
 	"plumbline/spatial/cache"
 	"plumbline/spatial/column"
 	"plumbline/spatial/rtree"
+	"plumbline/spatial/schema"
 )
 
 // asker answers queries one at a time. Each goroutine has its own.
@@ -17,7 +18,6 @@ type asker struct {
 	private *cache.Worker // nil sends look-aheads straight to the index
 	heights []float32     // the lists of its answers so far
 	ids     []int32
-	wasted  int64 // false candidates so far
 	scratch
 }
 
@@ -25,6 +25,8 @@ type asker struct {
 type scratch struct {
 	faces   []column.Hit
 	found   []int32
+	refs    []schema.Ref
+	near    []schema.Neighbor
 	matches []match
 }
 

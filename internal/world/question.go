@@ -7,35 +7,61 @@ import (
 
 	"plumbline/internal/workload"
 	"plumbline/spatial"
+	"plumbline/spatial/rtree"
+	"plumbline/spatial/schema"
 )
 
 // question is a query as it bears on entities. The scan puts it to every body, and an index to its candidates.
 type question struct {
 	*workload.Event
-	box     spatial.AABB3F // between A and B
-	frustum *spatial.Frustum
-	ignore  []int32
-	valid   bool // its numbers can match something
+	box    spatial.AABB3F // between A and B
+	probe  rtree.Probe    // what the trees are asked
+	ignore []int32
+	valid  bool // its numbers can match something
 }
 
 func questionOf(e *workload.Event, detail *workload.Detail) question {
 	q := question{Event: e, valid: e.A.Finite()}
 	if detail != nil {
-		q.frustum, q.ignore = &detail.Frustum, detail.Ignore
+		q.ignore = detail.Ignore
 	}
 	switch e.Op {
-	case workload.Circle, workload.Sphere:
+	case workload.Circle:
 		q.valid = q.valid && e.R >= 0 && e.R <= math.MaxFloat32
+		return q
 	case workload.Rect, workload.Box, workload.Count:
 		q.valid = q.valid && e.B.Finite()
 		q.box = spatial.AABB3F{Min: e.A, Max: e.A}.Extend(e.B)
+		q.probe = rtree.InBox(wide(q.box))
+		return q
+	case workload.Floor:
+		q.probe = rtree.InBox(spatial.AABB3D{Min: spatial.Vec3D{float64(e.A[0]), -math.MaxFloat32, float64(e.A[2])}, Max: e.A.D()})
+		return q
+	case workload.Sphere:
+		q.probe = rtree.InSphere(spatial.Sphere3D{Center: e.A.D(), Radius: float64(e.R)})
+	case workload.Nearest:
+		q.probe = rtree.Around(e.A.D())
 	case workload.Ray, workload.Cast:
-		q.valid = q.valid && e.B.Finite() && e.B != spatial.Vec3F{} && e.R >= 0
+		q.probe = rtree.Along(e.A.D(), e.B.D(), float64(e.R))
 	case workload.Seen:
-		q.valid = q.frustum != nil && q.frustum.Finite()
+		if detail != nil {
+			q.probe = rtree.InFrustum(&detail.Frustum)
+		}
 	}
+	q.valid = q.probe.Valid()
 	return q
 }
+
+// stopAt ends the probe of a Floor or Ray at what it hit in the level.
+func (q *question) stopAt(level workload.Answer) {
+	if level.Hit && q.Op == workload.Floor {
+		q.probe.A[1] = float64(level.Value)
+	} else if level.Hit {
+		q.probe.Limit = float64(level.Value)
+	}
+}
+
+func (q *question) filter() schema.Filter { return schema.Filter{Mask: q.Mask, Ignore: q.ignore} }
 
 // asksGrid reports whether an op sees each write at once, and not at the next commit.
 func asksGrid(op workload.Op) bool { return op == workload.Circle || op == workload.Rect }
@@ -62,21 +88,18 @@ func (q *question) test(b *Body) (rank float64, ok bool) {
 	case workload.Rect:
 		x, z := b.Center[0], b.Center[2]
 		return 0, q.box.Min[0] <= x && x <= q.box.Max[0] && q.box.Min[2] <= z && z <= q.box.Max[2]
-	case workload.Box, workload.Count:
-		return 0, b.touchesBox(q.box)
-	case workload.Sphere:
-		return 0, b.touchesSphere(q.A, q.R)
-	case workload.Seen:
-		return 0, q.frustum.Touches(b.extent())
 	case workload.Nearest:
 		return b.SquaredDistance(q.A), true
 	case workload.Floor:
 		y, over := b.Top(q.A[0], q.A[2])
 		return -float64(y), over && y <= q.A[1]
-	default:
-		distance, hit := b.Ray(q.A, q.B)
-		return float64(distance), hit && distance <= q.R
 	}
+	shape := b.shape()
+	if q.probe.Kind == spatial.TreeRay {
+		distance, hit := shape.Ray(q.probe.A, q.probe.B)
+		return distance, hit && distance <= float64(q.R)
+	}
+	return 0, shape.Touches(&q.probe)
 }
 
 // match is an entity that passed a question's tests.

@@ -12,7 +12,7 @@ import (
 
 // What the self-check may spend on a tick, whatever the size of the level and the crowd.
 const (
-	bodiesPerTick    = 50_000 // put to a query by the scan of entities
+	bodiesPerTick    = 30_000 // put to a query by the scan of entities
 	trianglesPerTick = 20_000 // by the scan of the level, which goes on over as many ticks as it needs
 	layoutsPerTick   = 64     // column queries asked of the other layout
 	testsPerTick     = 20_000 // triangle tests in those

@@ -15,7 +15,7 @@ type Stop struct {
 	Tick        int // of the event's frame
 	Index       int // of the event in the last frame; -1 if it was in an earlier one
 	Event       workload.Event
-	Entity      int32        // who asked or was written; in a commit, the first to take the path
+	Entity      int32        // who asked or was written; in a commit, the first that was reinserted, or Nobody
 	Explanation *Explanation // of a query, at its point in the frame; nil for a write
 
 	Path      spatial.Path // the paths that were waited for and taken; zero for a disagreement

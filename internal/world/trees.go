@@ -2,25 +2,255 @@ package world
 
 import (
 	"plumbline/internal/workload"
+	"plumbline/loaders"
 	"plumbline/spatial"
+	"plumbline/spatial/schema"
 )
 
-func (w *World) commit(int) spatial.Cost {
+// trees holds the committed entities, in one component for each kind.
+type trees struct {
+	registry schema.Registry
+	of       [workload.Kinds]component
+	solids   int
+	treeFaults
+}
+
+// Registry returns the entities' components, for reading. It is replaced when the trees are retuned.
+func (w *World) Registry() *schema.Registry { return &w.trees.registry }
+
+// Component returns the component that holds a kind, for reading. Its number is the kind.
+func (w *World) Component(kind workload.Kind) *schema.Part { return w.trees.of[kind].Part }
+
+// newTrees returns trees of the committed entities.
+func (w *World) newTrees(s loaders.RTreeSettings, fault Fault) (*trees, error) {
+	t := &trees{}
+	if err := t.declareAll(t.takeOver(fault, float64(w.length(s.Margin)), float64(w.length(s.Cell)))); err != nil {
+		return nil, err
+	}
+	for id := range w.committed {
+		t.change(int32(id), &Body{}, &w.committed[id])
+	}
+	t.registry.Commit()
+	for kind := range t.of {
+		t.of[kind].writes = 0
+	}
+	return t, nil
+}
+
+// change passes one entity's writes since the last commit to its component.
+func (t *trees) change(id int32, was, now *Body) {
+	stays := was.Alive && now.Alive && was.Kind == now.Kind
+	if was.Alive {
+		if !stays || isStatic(was.Kind) { // a static item moves by being removed and added
+			t.of[was.Kind].Remove(id)
+		}
+		if !stays {
+			t.of[was.Kind].writes++
+		}
+		t.count(was, -1)
+	}
+	if now.Alive {
+		c := &t.of[now.Kind]
+		assert(c.set(id, t.stored(id, now, stays)))
+		c.writes++
+		t.count(now, 1)
+	}
+}
+
+func (t *trees) count(b *Body, n int) {
+	if b.Solid {
+		t.solids += n
+		t.of[b.Kind].solids += n
+	}
+	if t.centres != nil {
+		t.countCentre(b, n)
+	}
+}
+
+// commit lets the trees see the writes so far. A path is counted for each entity that took it.
+func (w *World) commit(event int) spatial.Cost {
+	t := w.trees
 	for _, id := range w.pending {
 		w.keepPast(id)
-		w.committed[id], w.entities[id].pending = w.entities[id].Body, false
-	}
-	w.pending = w.pending[:0]
-	return spatial.Cost{}
-}
-
-func (a *asker) askTrees(q *question, _ workload.Answer) (workload.Answer, spatial.Cost) {
-	for id := range a.w.committed {
-		if q.valid {
-			a.offer(q, int32(id), &a.w.committed[id])
+		entity, was := &w.entities[id], &w.committed[id]
+		if entity.pending = false; entity.Body != *was {
+			t.change(id, was, &entity.Body)
+			*was = entity.Body
 		}
 	}
-	return a.conclude(q), spatial.Cost{}
+	w.pending = w.pending[:0]
+	cost, work, paths := t.registry.Commit(), &w.Usage.Of[RTree], &w.Usage.Paths
+	work.charge(cost)
+	for kind := range t.of {
+		c := &t.of[kind]
+		if c.writes == 0 {
+			continue
+		}
+		did := c.Changes()
+		took := did.Cost.Paths
+		paths.add(took&spatial.TreeBulkLoad, 1)
+		paths.add(took&spatial.TreeMoveInside, int64(did.MovedInside))
+		paths.add(took&spatial.TreeReinsert, int64(len(did.Reinserted)))
+		paths.add(took&spatial.TreeSplit, int64(did.Splits))
+		paths.add(took&spatial.TreeRemove, int64(did.Removed))
+		paths.add(took&fieldPaths, int64(c.writes))
+		work.Writes, c.writes = work.Writes+int64(c.writes), 0
+		work.Reinserts += int64(len(did.Reinserted))
+		w.Reinserted = append(w.Reinserted, did.Reinserted...)
+		if len(did.Reinserted) > 0 {
+			w.stopIfTaken(spatial.TreeReinsert, event, did.Reinserted[0])
+		}
+		w.stopIfTaken(took, event, workload.Nobody)
+	}
+	return cost
 }
 
-func (w *World) lostInTrees(*Explanation, int32, *Body) (Reason, bool) { return Reason{}, false }
+// fieldPaths are the paths of the eight field types.
+const fieldPaths = spatial.SchemaSphere3D<<1 - spatial.SchemaAABB2F
+
+// askTrees returns the entities' part in an answer. They need not look past what a Floor or Ray found in the level.
+func (a *asker) askTrees(q *question, level workload.Answer) (workload.Answer, spatial.Cost) {
+	t := a.w.trees
+	if !q.valid || needsSolid(q.Op) && t.solids == 0 {
+		return workload.Answer{}, spatial.Cost{}
+	}
+	q.stopAt(level)
+	if q.Op == workload.Floor || t.first != nil || t.centres != nil {
+		return a.askEachTree(q)
+	}
+	switch q.Op {
+	case workload.Count:
+		n, cost := t.registry.Count(q.probe, q.filter(), a.treeTrace())
+		return workload.Answer{Hit: n > 0, Count: int32(n)}, cost
+	case workload.Ray, workload.Cast:
+		hit, cost := t.registry.RayWhere(q.probe.A, q.probe.B, q.probe.Limit, q.filter(), func(ref schema.Ref) bool {
+			return q.Op == workload.Cast || a.w.committed[ref.ID].Solid
+		}, a.treeTrace())
+		if hit.Hit {
+			a.matches = append(a.matches, match{hit.ID, hit.Distance})
+		}
+		return a.conclude(q), cost
+	case workload.Nearest:
+		near, cost := a.nearest(q)
+		first := len(a.ids)
+		for _, n := range near {
+			a.ids = append(a.ids, n.ID)
+		}
+		return a.idsFrom(q, first), cost
+	}
+	refs, full, cost := a.find(q, nil, q.N)
+	first := len(a.ids)
+	for _, ref := range refs {
+		a.ids = append(a.ids, ref.ID)
+	}
+	answer := a.idsFrom(q, first)
+	answer.Full = full
+	return answer, cost
+}
+
+func (a *asker) treeTrace() *spatial.Trace {
+	if a.x == nil {
+		return nil
+	}
+	return &a.x.Trees
+}
+
+// find lists what a query reaches in one component, or in all of them if that is nil.
+func (a *asker) find(q *question, in *schema.Part, capacity int32) (refs []schema.Ref, full bool, cost spatial.Cost) {
+	trace, noted := a.treeTrace(), 0
+	if trace != nil {
+		noted = len(trace.Steps)
+	}
+	for {
+		out, whole := buffer(a.refs, capacity)
+		var n int
+		if in == nil {
+			n, full, cost = a.w.trees.registry.Find(q.probe, q.filter(), out, trace)
+		} else {
+			n, full, cost = in.Find(q.probe, q.filter(), out, trace)
+		}
+		if whole || !full {
+			return out[:n], full, cost
+		}
+		if a.refs = larger(a.refs); trace != nil {
+			trace.Steps = trace.Steps[:noted]
+		}
+	}
+}
+
+func (a *asker) nearest(q *question) ([]schema.Neighbor, spatial.Cost) {
+	k := len(a.w.committed)
+	if q.N > 0 {
+		k = min(k, int(q.N))
+	}
+	a.near = resized(a.near, k)
+	n, cost := a.w.trees.registry.Nearest(q.probe.A, q.filter(), a.near, a.treeTrace())
+	return a.near[:n], cost
+}
+
+// askEachTree takes candidates from the trees and tests them itself. That serves a floor, for which the trees have no
+// query, and the faults, which come between the two steps.
+func (a *asker) askEachTree(q *question) (_ workload.Answer, cost spatial.Cost) {
+	t := a.w.trees
+	if q.Op == workload.Nearest {
+		near, cost := a.nearest(q)
+		for _, n := range near {
+			a.offer(q, n.ID, &a.w.committed[n.ID])
+		}
+		return a.conclude(q), cost
+	}
+	for kind := range workload.Kinds {
+		c := &t.of[kind]
+		if c.Len() == 0 || needsSolid(q.Op) && c.solids == 0 {
+			continue
+		}
+		if t.centres != nil && t.noCentreIn(kind, &q.probe) {
+			if cost.Paths |= q.probe.Kind | spatial.TreeOccupancyReject; a.x != nil {
+				a.x.rejected |= 1 << kind
+			}
+			continue
+		}
+		refs, _, more := a.find(q, c.Part, 0)
+		cost = cost.Add(more)
+		for _, ref := range refs {
+			a.offer(q, ref.ID, &a.w.committed[ref.ID])
+		}
+	}
+	if q.Op == workload.Count {
+		cost.Paths |= spatial.TreeCount
+	}
+	return a.conclude(q), cost
+}
+
+// CountFalseCandidates switches the count in Work.FalseCandidates, which is off in a new world. The trees keep true
+// bounds and meet no false candidates themselves, so counting them is a second search, outside the timers.
+func (w *World) CountFalseCandidates(on bool) { w.countsFalse = on }
+
+// falseCandidates returns how many entities a query reaches by their fat boxes alone, and writes some to out.
+func (w *World) falseCandidates(e *workload.Event, detail *workload.Detail, out []schema.Ref) int {
+	if IndexOf(e.Op) != RTree || e.Op == workload.Nearest || e.Op == workload.Ray || !asksEntities(e) {
+		return 0
+	}
+	q := questionOf(e, detail)
+	if !q.valid {
+		return 0
+	}
+	return w.trees.registry.FalseCandidates(q.probe, q.filter(), out)
+}
+
+// noteLeaves lists as candidates the entities in the leaves that a query opened, and its false candidates.
+func (w *World) noteLeaves(x *Explanation) {
+	refs := make([]schema.Ref, w.falseCandidates(&x.Event, x.Detail, nil))
+	w.falseCandidates(&x.Event, x.Detail, refs)
+	for _, ref := range refs {
+		x.Candidates = append(x.Candidates, Candidate{ID: ref.ID, False: true, Body: w.committed[ref.ID]})
+	}
+	for _, step := range x.Trees.Steps {
+		part := w.trees.of[step.Part]
+		if node, _ := part.Node(step.ID); node.Leaf && step.Outcome == spatial.Visited {
+			for e := range part.Entries(step.ID) {
+				x.Candidates = append(x.Candidates, Candidate{ID: e.ID, Body: w.committed[e.ID]})
+			}
+		}
+	}
+}

@@ -36,6 +36,23 @@ func IndexOf(op workload.Op) Index {
 	}
 }
 
+// Bytes returns the memory that an index holds.
+func (w *World) Bytes(index Index) int64 {
+	switch index {
+	case Column:
+		return w.Ground.Columns.Stats().Bytes
+	case HashGrid:
+		return int64(w.grid.Bytes())
+	case Cache:
+		return w.CacheBytes()
+	}
+	bytes := w.Ground.Tree.Bytes()
+	for _, part := range w.trees.registry.Parts() {
+		bytes += part.Bytes()
+	}
+	return int64(bytes)
+}
+
 // Usage is the work of one frame.
 type Usage struct {
 	Of      [Indexes]Work
@@ -49,7 +66,7 @@ type Work struct {
 	Queries, Cells, Nodes, Tests int64
 	Writes                       int64         // to the grid, or of entities that a commit took to the trees
 	Reinserts                    int64         // of those, the entities that left their fat boxes
-	FalseCandidates              int64         // entities whose fat boxes a query reached, and whose shapes it did not
+	FalseCandidates              int64         // entities whose fat boxes a query reached, and whose bounds it did not; if counted
 	Time                         time.Duration // summed over the cores
 }
 

@@ -9,6 +9,7 @@ import (
 	"plumbline/internal/figure"
 	"plumbline/internal/workload"
 	"plumbline/spatial"
+	"plumbline/spatial/schema"
 )
 
 // Fate is the step that decided whether an entity or a triangle is in an answer.
@@ -120,31 +121,30 @@ func (w *World) WhyNotEntity(x *Explanation, id int32) Reason {
 	return reason
 }
 
-// lastPlace returns the worst entry of an answer that keeps only the best, if it has no room for another.
-func (w *World) lastPlace(x *Explanation, q *question) (last match, taken bool) {
+// contest returns a body's rank in an answer that keeps only the best, and the worst entry that it would have to beat.
+// With room for another, that is of infinite rank.
+func (w *World) contest(x *Explanation, q *question, b *Body) (rank float64, last match) {
+	rank, _ = q.test(b)
 	switch a := &x.Answer; {
+	case !a.Hit || q.Op == workload.Nearest && (q.N <= 0 || a.Count < q.N):
+		return rank, match{math.MaxInt32, math.Inf(1)}
 	case q.Op == workload.Nearest:
-		if q.N <= 0 || a.Count < q.N {
-			return last, false
-		}
 		last.id = x.IDs[a.Count-1]
-		_, b := w.BodiesAt(x, last.id)
-		last.rank = b.SquaredDistance(q.A)
 	case a.OnEntity:
-		last = match{a.Entity, float64(a.Value)}
+		last.id = a.Entity
+	case q.Op == workload.Floor:
+		return rank, match{-1, -float64(a.Value)} // the level wins a tie
 	default:
-		last = match{-1, float64(a.Value)} // the level wins a tie
+		return float64(float32(rank)), match{-1, float64(a.Value)}
 	}
-	if q.Op == workload.Floor {
-		last.rank = -last.rank
-	}
-	return last, x.Answer.Hit
+	_, holder := w.BodiesAt(x, last.id)
+	last.rank, _ = q.test(&holder)
+	return rank, last
 }
 
 func (w *World) wouldWin(x *Explanation, q *question, id int32, b *Body) bool {
-	rank, _ := q.test(b)
-	last, taken := w.lastPlace(x, q)
-	return !taken || byRank(match{id, rank}, last) < 0
+	rank, last := w.contest(x, q, b)
+	return byRank(match{id, rank}, last) < 0
 }
 
 // lostByFault names the faulty step that lost an entity which belongs in the answer.
@@ -153,7 +153,7 @@ func (w *World) lostByFault(x *Explanation, q *question, id int32, b *Body, fate
 		return reason, false
 	}
 	if !asksGrid(q.Op) {
-		return w.lostInTrees(x, id, b)
+		return w.trees.lostInTrees(x, q, id, b)
 	}
 	lo, hi, faulty := w.faultyCells(q)
 	cell := w.grid.CellOf(b.Center.XZ())
@@ -189,11 +189,11 @@ func (w *World) word(x *Explanation, q *question, id int32, b *Body, fate Fate) 
 		}
 		return because(fate, "in the answer %d times: the query read bucket %d once for each of its cells that share it", times, bucket)
 	case Beaten:
-		if last, taken := w.lastPlace(x, q); taken && !w.wouldWin(x, q, id, b) {
-			rank, _ := q.test(b)
+		if !w.wouldWin(x, q, id, b) {
+			rank, last := w.contest(x, q, b)
 			return beaten(x, rank, last)
 		}
-		return because(Lost, "it matches, and the index lost it")
+		fallthrough
 	case Lost:
 		return because(Lost, "it matches, and the index lost it")
 	}
@@ -235,7 +235,7 @@ func outside(q *question, b *Body) Reason {
 		}
 		return because(Outside, "%s outside the box", figure.Number(math.Sqrt(b.SquaredDistance(nearest))))
 	case workload.Seen:
-		return outsideFrustum(q.frustum, b.extent())
+		return outsideFrustum(q.probe.Frustum, b.shape())
 	case workload.Floor:
 		if b.Kind.Flat() {
 			return because(Outside, "a %v reaches every height, so it has no top to stand on", b.Kind)
@@ -249,14 +249,16 @@ func outside(q *question, b *Body) Reason {
 	return outsideRay(q.Event, distance, hit, b.Bounds(), b.SquaredDistance)
 }
 
-func outsideFrustum(f *spatial.Frustum, box spatial.AABB3F) Reason {
+func outsideFrustum(f *spatial.Frustum, s schema.Shape) Reason {
 	var worst float64
 	for _, plane := range f {
-		var depth float64
-		for i, n := range plane.Normal.D() {
-			depth += max(n*float64(box.Min[i]), n*float64(box.Max[i]))
+		normal, depth := plane.Normal.D(), float64(plane.Offset)
+		for i, n := range normal {
+			depth += max(n*s.Core.Min[i], n*s.Core.Max[i])
 		}
-		worst = max(worst, -(depth+float64(plane.Offset))/max(plane.Normal.D().Len(), math.SmallestNonzeroFloat32))
+		if length := normal.Len(); length > 0 && (!s.Flat || normal[1] == 0) {
+			worst = max(worst, -depth/length-s.Radius)
+		}
 	}
 	return because(Outside, "%s outside the frustum", figure.Number(worst))
 }

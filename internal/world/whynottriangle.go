@@ -7,6 +7,7 @@ import (
 	"plumbline/internal/workload"
 	"plumbline/spatial"
 	"plumbline/spatial/column"
+	"plumbline/spatial/schema"
 )
 
 // WhyNotTriangle is [World.WhyNotEntity] for a triangle of the level.
@@ -28,7 +29,7 @@ func (w *World) WhyNotTriangle(x *Explanation, triangle int32) Reason {
 			return because(Outside, "the query has no finite frustum, so it matches nothing")
 		}
 		if !x.Detail.Frustum.Touches(t.Bounds()) {
-			return outsideFrustum(&x.Detail.Frustum, t.Bounds())
+			return outsideFrustum(&x.Detail.Frustum, schema.Shape{Core: wide(t.Bounds())})
 		}
 		return because(InAnswer, "in the answer")
 	case workload.Ray:

@@ -25,27 +25,30 @@ type World struct {
 	Settings      loaders.Settings
 	UnitsPerMetre float64
 
-	Frame   *workload.Frame // the last one applied; it has no events before the first
-	Answers workload.Answers
-	Costs   []spatial.Cost // by event
-	Usage   Usage          // of the last frame
-	Paths   PathCounts     // since the world was made
-	Stop    *Stop          // the last frame's first reason to pause, or nil
-	Checks  Checks
-	Ticks   int // frames applied
+	Frame      *workload.Frame // the last one applied; it has no events before the first
+	Answers    workload.Answers
+	Costs      []spatial.Cost // by event
+	Usage      Usage          // of the last frame
+	Paths      PathCounts     // since the world was made
+	Reinserted []int32        // the entities that left their fat boxes in the last frame
+	Stop       *Stop          // the last frame's first reason to pause, or nil
+	Checks     Checks
+	Ticks      int // frames applied
 
 	entities  []Entity
 	committed []Body  // as long as entities
 	pending   []int32 // written since the last commit
 	alive     int
 	grid      *hashgrid.Grid
+	trees     *trees
 	lookAhead *lookAhead
 	batch     batch
 
-	fault   Fault
-	flat    *column.Index // under NoSpanning, the layout that is asked; otherwise nil
-	check   selfCheck
-	awaited spatial.Path
+	fault       Fault
+	flat        *column.Index // under NoSpanning, the layout that is asked; otherwise nil
+	check       selfCheck
+	awaited     spatial.Path
+	countsFalse bool
 
 	watched   []int
 	explained map[int]*Explanation
@@ -83,6 +86,12 @@ func (w *World) rebuild(g *ground.Ground, settings loaders.Settings, fault Fault
 			return err
 		}
 	}
+	trees := w.trees
+	if trees == nil || settings.RTree != w.Settings.RTree || fault != w.fault && (inTrees(fault) || inTrees(w.fault)) {
+		if trees, err = w.newTrees(settings.RTree, fault); err != nil {
+			return err
+		}
+	}
 	flat, err := w.flatFor(g, settings.Column, fault)
 	if err != nil {
 		return err
@@ -92,7 +101,7 @@ func (w *World) rebuild(g *ground.Ground, settings loaders.Settings, fault Fault
 	}
 	w.check.busy = w.check.busy && fault == w.fault
 	w.Ground, w.Settings, w.fault = g, settings, fault
-	w.lookAhead, w.grid, w.flat = ahead, grid, flat
+	w.lookAhead, w.grid, w.trees, w.flat = ahead, grid, trees, flat
 	w.forgetExplanations()
 	return nil
 }
@@ -101,7 +110,7 @@ func (w *World) rebuild(g *ground.Ground, settings loaders.Settings, fault Fault
 func (w *World) Apply(f *workload.Frame) *workload.Answers {
 	w.Frame, w.Usage, w.Stop, w.lastWrite = f, Usage{}, nil, -1
 	w.Answers = workload.Answers{Of: resized(w.Answers.Of, len(f.Events)), Heights: w.Answers.Heights[:0], IDs: w.Answers.IDs[:0]}
-	w.Costs = resized(w.Costs, len(f.Events))
+	w.Costs, w.Reinserted = resized(w.Costs, len(f.Events)), w.Reinserted[:0]
 	w.forgetExplanations()
 	w.started, w.lapped = time.Now(), 0
 	var aside time.Duration
@@ -136,7 +145,7 @@ func (w *World) Apply(f *workload.Frame) *workload.Answers {
 
 // review explains, stops at and checks a run of queries as was asked, and returns how long that took.
 func (w *World) review(first, end int) (took time.Duration) {
-	explains := w.awaited != 0 || slices.ContainsFunc(w.watched, func(event int) bool { return first <= event && event < end })
+	explains := w.awaited != 0 || w.countsFalse || slices.ContainsFunc(w.watched, func(event int) bool { return first <= event && event < end })
 	if explains || w.check.on {
 		w.lap()
 	}
@@ -148,6 +157,10 @@ func (w *World) review(first, end int) (took time.Duration) {
 		}
 		for i := first; i < end && w.awaited != 0; i++ {
 			w.stopIfTaken(w.Costs[i].Paths, i, w.Frame.Events[i].ID)
+		}
+		for i := first; i < end && w.countsFalse; i++ {
+			e := &w.Frame.Events[i]
+			w.Usage.Of[RTree].FalseCandidates += int64(w.falseCandidates(e, w.Frame.DetailOf(e), nil))
 		}
 		took = w.lap()
 	}
