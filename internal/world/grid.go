@@ -60,6 +60,9 @@ func assert(err error) {
 
 // askGrid answers a Circle or a Rect. A buffer that proves too small is replaced, as a stack's is.
 func (a *asker) askGrid(q *question) (workload.Answer, spatial.Cost) {
+	if !q.valid {
+		return workload.Answer{}, spatial.Cost{}
+	}
 	if lo, hi, ok := a.w.faultyCells(q); ok {
 		return a.askFaultyGrid(q, lo, hi)
 	}
@@ -101,7 +104,7 @@ const mostFaultyCells = 4096
 
 // faultyCells returns the corner cells that a faulty grid visits, if a fault bears on the query.
 func (w *World) faultyCells(q *question) (lo, hi hashgrid.Cell, ok bool) {
-	if w.fault != CellTruncation && w.fault != NoDedup || !q.valid {
+	if w.fault != CellTruncation && w.fault != NoDedup {
 		return lo, hi, false
 	}
 	round := math.Floor

@@ -105,6 +105,9 @@ func (t *treeFaults) lostInTrees(x *Explanation, q *question, id int32, b *Body)
 		return because(Lost, "the occupancy filter rejected the query: it counts only this one's centre, in cell (%.0f, %.0f, %.0f), "+
 			"which the query does not reach", at[0], at[1], at[2]), true
 	}
+	if t.first != nil && q.Op == workload.Nearest {
+		return because(Lost, "fat boxes are never refreshed, so the trees ranked entities by where they were added"), true
+	}
 	fat := t.first[id]
 	if fat == nil || isStatic(b.Kind) {
 		return reason, false
