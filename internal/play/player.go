@@ -121,7 +121,7 @@ func (p *Player) Explained() *world.Explanation { return p.explained }
 // Refresh explains the followed query again, as is needed after the world is retuned.
 func (p *Player) Refresh() {
 	if i := p.followed.In(&workload.Frame{Events: p.pinned}); i >= 0 {
-		p.explained = p.World.Ask(p.pinned[i], nil)
+		p.explained = p.World.Ask(p.pinned[i], workload.PinnedDetail(&p.pinned[i], p.Units.PerMetre))
 		return
 	}
 	event := p.followed.In(p.World.Frame)

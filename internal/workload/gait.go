@@ -19,7 +19,7 @@ var compass = func() (c [headings]spatial.Vec3F) {
 	return c
 }()
 
-// gait is what walkers of one size share.
+// gait is what a crowd shares. Each squad has a copy, and only changes its own treads.
 //
 // Positions, velocities and the offsets of queries are multiples of quantum, a power of two, so their sums are
 // exact and a recording can store small whole differences.
@@ -34,7 +34,21 @@ type gait struct {
 
 	home    spatial.AABB3F // walkers that leave it turn back, so that a vast plain does not empty the town
 	trodden []uint8        // how often each hashed patch of floor has been chosen lately
+	treads  []uint16       // the patches chosen in this tick
+	last    []motion       // by id: each entity as the last frame placed it
+	buffer  int32          // the capacity of a query for neighbours
+
+	firstBeacon int32 // noises have lower ids
 }
+
+// motion is where an entity's centre is, and how far it came in a tick.
+type motion struct{ at, velocity spatial.Vec3F }
+
+// metres returns a length on the lattice.
+func (g *gait) metres(m float32) float32 { return g.snap(float32(m * g.Metre)) }
+
+// sameStorey reports whether two centres are within a body's height of each other.
+func (g *gait) sameStorey(a, b spatial.Vec3F) bool { return abs(a[1]-b[1]) < g.Height }
 
 // newGait returns the gait of an agent that keeps to a box.
 func newGait(a walk.Agent, home spatial.AABB3F) *gait {
@@ -64,13 +78,24 @@ func (g *gait) column(p spatial.Vec3F) spatial.Vec3F {
 	return spatial.Vec3F{nearest(p[0], g.stride), p[1], nearest(p[2], g.stride)}
 }
 
-// wear returns the counter of the patch of floor, two metres each way, that holds p.
-func (g *gait) wear(p spatial.Vec3F) *uint8 {
+// patch returns the number of the patch of floor, two metres each way, that holds p.
+func (g *gait) patch(p spatial.Vec3F) uint16 {
 	var hash walk.Rand
 	for _, x := range p {
 		hash = walk.Rand(hash.Next() ^ uint64(math.Float32bits(nearest(x, 4*g.stride))))
 	}
-	return &g.trodden[hash.Next()%uint64(len(g.trodden))]
+	return uint16(hash.Next())
+}
+
+// tread wears a patch, from the next tick on.
+func (g *gait) tread(patch uint16) { g.treads = append(g.treads, patch) }
+
+// settle adds this tick's treads to the counters.
+func (g *gait) settle() {
+	for _, patch := range g.treads {
+		g.trodden[patch] = min(g.trodden[patch], 254) + 1
+	}
+	g.treads = g.treads[:0]
 }
 
 // forget halves a share of the counters, so that each is halved about once a minute.

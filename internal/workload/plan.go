@@ -83,7 +83,7 @@ func (p *plan) level(g *gait) bool {
 func turnBetween(from, to uint8) int8 { return int8((to-from+headings/2)%headings) - headings/2 }
 
 // planNext starts the search for the leg after the one that has just been taken.
-func (w *walker) planNext(g *gait) {
+func (w *walker) planNext(g *gait, neighbours []int32) {
 	p := &w.plan
 	if turn := turnBetween(p.course, p.heading); turn != 0 {
 		p.side = min(max(turn, -1), 1)
@@ -91,15 +91,19 @@ func (w *walker) planNext(g *gait) {
 	level, straight := p.level(g), p.tries == 0
 	p.clear -= p.to.Sub(p.from).Len()
 	p.from, p.room, p.course, p.tries = p.to, p.toRoom, p.heading, 0
-	if worn := g.wear(p.from); *worn < 255 {
-		*worn++
-	}
+	g.tread(g.patch(p.from))
 	if p.stayed = min(p.stayed+1, patience); p.from.Sub(p.haunt).Len() > 3*g.stride {
 		p.haunt, p.stayed = p.from, 0
 	}
-	if !w.losesPatience() && level && straight && w.random.Below(4) == 0 { // it finishes a flight of stairs before it wanders
+	switch {
+	case w.losesPatience() || !level || !straight: // it finishes a flight of stairs before it turns by choice
+	case w.urged:
+		p.bend(w.urge)
+	case w.random.Below(4) == 0:
 		w.wander(g)
 	}
+	w.urged = false
+	w.giveWay(g, neighbours)
 	w.propose(g)
 }
 
@@ -119,24 +123,26 @@ func (w *walker) wander(g *gait) {
 	p := &w.plan
 	bend := 4 + w.random.Below(7)
 	if at := p.from; at[0] < g.home.Min[0] || at[0] > g.home.Max[0] || at[2] < g.home.Min[2] || at[2] > g.home.Max[2] {
-		off := turnBetween(p.course, headingOf(g.home.Center().Sub(at)))
-		p.course = (p.course + uint8(min(max(off, -12), 12))) % headings
+		p.bend(headingOf(g.home.Center().Sub(at)))
 		return
 	}
 	if w.random.Below(2) == 0 {
 		bend = -bend
 	}
-	var least *uint8
+	var least uint16
 	course := int(p.course)
 	for _, turn := range [...]int{0, bend, -bend} {
 		heading := (course + turn) & (headings - 1)
-		if worn := g.wear(p.from.Add(compass[heading].Scale(5 * g.stride))); least == nil || *worn < *least {
-			least, p.course = worn, uint8(heading)
+		if patch := g.patch(p.from.Add(compass[heading].Scale(5 * g.stride))); turn == 0 || g.trodden[patch] < g.trodden[least] {
+			least, p.course = patch, uint8(heading)
 		}
 	}
-	if *least < 255 {
-		*least++
-	}
+	g.tread(least)
+}
+
+// bend turns the course towards a heading, by less than a right angle.
+func (p *plan) bend(towards uint8) {
+	p.course = (p.course + uint8(min(max(turnBetween(p.course, towards), -12), 12))) % headings
 }
 
 // turnBack starts again from where the walker stands, after a move that it could not make.
@@ -197,11 +203,11 @@ func (w *walker) inquire(g *gait, f *Frame) {
 	for _, height := range [...]float32{g.knee, g.waist, g.crown} {
 		f.Add(Event{Op: Ray, ID: w.id, A: raise(p.from, height), B: dir, R: reach})
 	}
-	if !p.cornered() {
+	if !p.cornered() { // only the shoulders feel props, so one that plugs a corridor traps nobody
 		waist := raise(p.from, g.waist)
 		shoulder := g.snapped(compass[(p.heading+headings/4)%headings].Scale(g.Radius * 0.8))
-		f.Add(Event{Op: Ray, ID: w.id, A: waist.Add(shoulder), B: dir, R: reach})
-		f.Add(Event{Op: Ray, ID: w.id, A: waist.Sub(shoulder), B: dir, R: reach})
+		f.Add(Event{Op: Ray, ID: w.id, Mask: 1 << Prop, A: waist.Add(shoulder), B: dir, R: reach})
+		f.Add(Event{Op: Ray, ID: w.id, Mask: 1 << Prop, A: waist.Sub(shoulder), B: dir, R: reach})
 	}
 }
 

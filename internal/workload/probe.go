@@ -17,6 +17,7 @@ type probe struct {
 	legs    *walker
 	steered bool
 	pilot   pilot
+	outlook outlook
 }
 
 // gaze is a direction that can turn without trigonometry's wrap-round.
@@ -28,6 +29,7 @@ type gaze struct {
 
 func newProbe(g *gait, l *loaders.Level, legs *walker) probe {
 	p := probe{tour: findTour(l, g.Metre), legs: legs, gaze: gaze{level: spatial.Vec3F{0, 0, -1}}}
+	p.outlook = outlook{sight: g.home.Center(), richest: float32(len(l.Triangles)) / 4}
 	switch {
 	case p.tour != nil:
 		var look spatial.Vec3F
@@ -59,6 +61,10 @@ func (p *probe) advance(g *gait, answers *Answers) {
 		p.legs.advance(g, answers)
 		p.ride(g, p.legs.feet)
 		look := p.legs.velocity.Unit()
+		if way, bored := p.outlook.judge(g, Pose{p.eye, p.gaze.level}, answers.Of[p.asked:]); bored {
+			look = way
+			p.legs.urgeTo(way)
+		}
 		look[1] = -0.08
 		p.gaze.follow(look)
 	default:
@@ -82,12 +88,43 @@ func (p *probe) ask(g *gait, f *Frame) {
 	f.Add(Event{Op: Ray, ID: Probe, A: eye, B: f.Camera.Forward, R: farClip * g.Metre})
 	planes, _ := f.Camera.Frustum(float64(g.Metre))
 	f.AddDetailed(Event{Op: Frustum, ID: Probe}, Detail{Frustum: planes})
+	f.AddDetailed(Event{Op: Seen, ID: Probe, Mask: bodies, N: mostSeen}, Detail{Frustum: planes})
 	switch {
 	case p.steered:
 		p.pilot.ask(g, f)
 	case p.tour == nil && p.legs != nil:
-		p.legs.ask(g, f, false)
+		p.legs.ask(g, f)
 	}
+}
+
+// The probe lists the entities that it would draw, up to a limit.
+const (
+	bodies   = 1<<Walker | 1<<Flyer | 1<<Projectile | 1<<Prop
+	mostSeen = 256
+)
+
+// outlook keeps a walking probe from gazing off the edge of the level.
+type outlook struct {
+	richest float32       // the most triangles that it has had in view, fading
+	sight   spatial.Vec3F // a place that was in that view
+	bored   int           // ticks for which it will look that way
+}
+
+// judge reads the answers to the probe's queries. After a view of open space with little in it, it returns the level
+// way to a better one.
+func (o *outlook) judge(g *gait, view Pose, answers []Answer) (way spatial.Vec3F, bored bool) {
+	ahead, triangles := &answers[3], float32(answers[4].Count)
+	o.richest *= 0.9998
+	o.bored = max(o.bored-1, 0)
+	switch open := !ahead.Hit || ahead.Value > 10*g.Metre; {
+	case triangles > o.richest:
+		o.richest, o.sight = triangles, view.Eye.Add(view.Forward.Scale(farClip/3*g.Metre))
+	case open && triangles < o.richest/6:
+		o.bored = 2 * TicksPerSecond
+	}
+	way = o.sight.Sub(view.Eye)
+	way[1] = 0
+	return way.Unit(), o.bored > 0 && way.Len() > 2*g.Metre
 }
 
 func (z *gaze) forward() spatial.Vec3F {

@@ -22,6 +22,11 @@ type walker struct {
 	left     int32         // ticks to the end of this leg
 	steep    float32       // how far it has risen on floor that is over the slope limit
 	asked    int32         // the index of its Floor event in the last frame
+	listened int32         // the index of its query for noises and beacons there, or zero
+
+	away  bool  // it has left by a zone
+	urged bool  // it has a reason to turn to urge on its next leg
+	urge  uint8 // a heading
 
 	plan plan
 }
@@ -41,6 +46,9 @@ func (w *walker) advance(g *gait, answers *Answers) {
 	if w.asked < 0 {
 		return
 	}
+	if w.listened > 0 {
+		w.heed(g, answers)
+	}
 	if w.left > 0 && !w.move(g, &answers.Of[w.asked]) {
 		if w.before[1] < w.feet[1] { // it may have risen into a ceiling, which it could not see from lower down
 			w.feet, w.steep = w.before, 0
@@ -52,7 +60,7 @@ func (w *walker) advance(g *gait, answers *Answers) {
 	w.consider(g, answers)
 	if w.left == 0 && w.plan.stage == ready {
 		w.velocity, w.left = w.plan.velocity, w.plan.ticks
-		w.planNext(g)
+		w.planNext(g, w.neighbours(answers))
 	}
 }
 
@@ -79,15 +87,15 @@ func (w *walker) move(g *gait, floor *Answer) bool {
 	return true
 }
 
-// ask adds this tick's queries: Floor, Light if lit is set, and then whatever the plan needs.
-func (w *walker) ask(g *gait, f *Frame, lit bool) {
+// ask adds this tick's queries: Floor; Light and Circle, unless these are the probe's legs; and whatever the plan needs.
+func (w *walker) ask(g *gait, f *Frame) {
 	next := raise(w.feet, g.crown)
 	if w.left > 0 {
 		next = next.Add(w.velocity)
 	}
 	w.asked = int32(f.Add(Event{Op: Floor, ID: w.id, A: next}))
-	if lit {
-		f.Add(Event{Op: Light, ID: w.id, A: raise(w.feet, g.waist)})
+	if w.id != Probe {
+		w.lookRound(g, f)
 	}
 	if w.plan.stage != ready {
 		w.inquire(g, f)
