@@ -3,30 +3,128 @@ package overlays
 import (
 	"image/color"
 
+	"plumbline/internal/figure"
 	"plumbline/internal/render"
 	"plumbline/internal/render/palette"
+	"plumbline/internal/workload"
 	"plumbline/internal/world"
 	"plumbline/spatial"
 )
 
-// Entities draws each entity as a body, tinted by the light that its own query found.
-type Entities struct{}
+// looks gives each kind its colour, and its row in a legend.
+var looks = [workload.Kinds]render.Swatch{
+	workload.Walker:     {Color: palette.Text, Shape: render.Circle, Label: "walker, in its light"},
+	workload.Flyer:      {Color: palette.SkyBlue, Shape: render.Circle, Label: "flyer"},
+	workload.Projectile: {Color: palette.Yellow, Shape: render.Dash, Label: "projectile"},
+	workload.Prop:       {Color: palette.Vermillion, Shape: render.Square, Label: "prop"},
+	workload.Zone:       {Color: palette.Green, Shape: render.Frame, Label: "zone: an exit"},
+	workload.Sector:     {Color: palette.Grey, Shape: render.Dash, Label: "sector: counts walkers"},
+	workload.Noise:      {Color: palette.Orange, Shape: render.Ring, Label: "noise: repels"},
+	workload.Beacon:     {Color: palette.Purple, Shape: render.Diamond, Label: "beacon: attracts"},
+	workload.GameBox:    {Color: palette.Orange, Shape: render.Square, Label: "box or point"},
+	workload.GameSphere: {Color: palette.SkyBlue, Shape: render.Circle, Label: "sphere"},
+}
+
+// Entities draws the entities that have a body. A walker is tinted by the light that its own query found.
+type Entities struct{ census census }
 
 // Draw implements Painter.
-func (*Entities) Draw(s *Stage, c *Canvas) {
+func (p *Entities) Draw(s *Stage, c *Canvas) { p.census.draw(s, c, "Entities", false) }
+
+// Areas draws the flat kinds of entity, at the height where each was placed.
+type Areas struct{ census census }
+
+// Draw implements Painter.
+func (p *Areas) Draw(s *Stage, c *Canvas) { p.census.draw(s, c, "Areas", true) }
+
+// census draws the flat kinds or the others, and keeps their legend's rows.
+type census struct {
+	met  [workload.Kinds]bool // a kind keeps its row when the last one has gone, so that the legend holds still
+	rows []render.Swatch
+}
+
+func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
+	var counts [workload.Kinds]int
 	for id, e := range s.World.Entities() {
+		if e.Kind.Flat() != flat {
+			continue
+		}
+		counts[e.Kind]++
 		target := Target{Kind: Entity, ID: id}
-		feet := spatial.Vec3F{e.Center[0], e.Center[1] - e.Half[1], e.Center[2]}
+		feet, top := e.Center, e.Center
+		if !flat {
+			feet[1], top[1] = feet[1]-e.Half[1]-e.Radius, top[1]+e.Half[1]+e.Radius
+		}
 		chosen := target == s.Selected || target == s.Hovered
 		if !chosen && !s.Shows(feet[1], e.Room) {
 			continue
 		}
-		c.Capsule(feet, e.Half[0], 2*e.Half[1], e.Step.XZ(), render.Style{Color: tint(e), XRay: chosen, ID: target.mark()})
+		style := render.Style{Color: looks[e.Kind].Color, XRay: chosen, ID: target.mark()}
+		if flat {
+			drawArea(c, e, style, float32(s.World.UnitsPerMetre))
+		} else {
+			drawBody(c, e, feet, style)
+		}
 		if chosen {
 			ring := render.Style{Color: palette.Accent, Width: 2, XRay: true}
-			c.Ring(feet, 2*e.Half[0], ring)
-			c.Label(e.Center.Add(spatial.Vec3F{0, e.Half[1], 0}), s.AskerName(id), ring)
+			if !flat {
+				c.Ring(feet, 2*max(e.Half[0], e.Half[2], e.Radius), ring)
+			}
+			c.Label(top, s.AskerName(id), ring)
 		}
+	}
+	p.rows = p.rows[:0]
+	for kind, n := range counts {
+		k := workload.Kind(kind)
+		expected := s.Crowd != nil && s.Crowd.Entities() > 0 && k < workload.GameBox && k.Flat() == flat
+		if p.met[kind] = p.met[kind] || n > 0; p.met[kind] || expected {
+			row := looks[kind]
+			row.Value = figure.Count(n)
+			p.rows = append(p.rows, row)
+		}
+	}
+	if len(p.rows) > 0 {
+		c.Legend(render.Legend{Title: title, Swatches: p.rows})
+	}
+}
+
+func drawBody(c *Canvas, e *world.Entity, feet spatial.Vec3F, style render.Style) {
+	switch {
+	case e.Kind == workload.Walker:
+		style.Color = tint(e)
+		c.Capsule(feet, e.Half[0], 2*e.Half[1], e.Step.XZ(), style)
+	case e.Kind.Round():
+		c.Sphere(e.Center, e.Radius, style)
+	default:
+		c.SolidBox(e.Bounds(), style)
+	}
+	if e.Kind == workload.Projectile {
+		const trail = 5 // ticks
+		style.Width = 2
+		c.Line(e.Center.Sub(e.Step.Scale(trail)), e.Center, style)
+	}
+}
+
+func drawArea(c *Canvas, e *world.Entity, style render.Style, metre float32) {
+	at := e.Center.Add(spatial.Vec3F{0, metre / 16, 0}) // clear of a bumpy floor
+	half := spatial.Vec3F{e.Half[0], 0, e.Half[2]}
+	box := spatial.AABB3F{Min: at.Sub(half), Max: at.Add(half)}
+	if style.Width = 1.5; style.XRay {
+		style.Width = 3
+	}
+	switch e.Kind {
+	case workload.Zone:
+		c.FillBox(box, render.Style{Color: palette.Alpha(style.Color, .3)})
+		c.WireBox(box, style)
+	case workload.Sector:
+		style.Color, style.Dash = palette.Alpha(style.Color, .5), 6
+		c.WireBox(box, style)
+	case workload.Beacon:
+		c.Marker(at.Add(spatial.Vec3F{0, metre / 2, 0}), render.Diamond, 11, style)
+		c.Ring(at, e.Radius, style)
+	default:
+		c.Disc(at, e.Radius, render.Style{Color: palette.Alpha(style.Color, .15)})
+		c.Ring(at, e.Radius, style)
 	}
 }
 

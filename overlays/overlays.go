@@ -30,7 +30,8 @@ var All = []Overlay{
 	{"spanning", "Spanning list", "Triangles too large for flat's cells, which every query of their room tests.", palette.Purple, painter[Spanning]},
 	{"candidates", "Candidates", "The selected column query: its cell, and each candidate coloured by its fate.", palette.Hit, painter[Candidates]},
 	{"rtree", "R-tree nodes", "The level's tree at one depth, and what the selected query did with each node.", palette.Orange, painter[Tree]},
-	{"entities", "Entities", "Each entity, tinted by the light that it found.", palette.Text, painter[Entities]},
+	{"areas", "Areas", "The flat entities: zones, sectors, noises and beacons.", palette.Green, painter[Areas]},
+	{"entities", "Entities", "Walkers, tinted by the light that they found, and flyers, projectiles and props.", palette.Text, painter[Entities]},
 	{"probe", "Probe camera", "The camera whose queries are part of the workload, and its frustum.", palette.Accent, painter[Probe]},
 }
 

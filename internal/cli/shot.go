@@ -29,7 +29,7 @@ func init() {
 
 const (
 	maxShotTick     = 1_000_000
-	maxShotEntities = 100_000
+	maxShotEntities = workload.MaxCrowd
 )
 
 type shotCommand struct {

@@ -5,8 +5,8 @@ import "plumbline/spatial"
 // In metres.
 const (
 	zoneHalf     = 1.5
-	beaconRadius = 6
-	beaconHuddle = 2.5
+	beaconRadius = 8
+	beaconHuddle = 4
 )
 
 // In ticks.
@@ -14,7 +14,7 @@ const (
 	zoneRest      = 5 * TicksPerSecond
 	zoneJourney   = TicksPerSecond
 	beaconLeast   = 3 * TicksPerSecond
-	beaconLongest = 12 * TicksPerSecond
+	beaconLongest = 8 * TicksPerSecond
 	censusEvery   = 8
 )
 
@@ -64,7 +64,8 @@ func (z *zone) take(g *gait, x *extras, inside []int32, fresh bool) {
 	}
 }
 
-// beacon draws the walkers in its circle. It moves on when more have gathered than its buffer holds, or it tires.
+// beacon draws the walkers in its circle. It moves to where some walker stands when more have gathered
+// than its buffer holds, or it tires.
 type beacon struct {
 	id    int32
 	at    spatial.Vec3F
@@ -72,11 +73,11 @@ type beacon struct {
 	age   int32
 }
 
-const enoughGathered = 3
+const enoughGathered = 2
 
 func (b *beacon) advance(g *gait, x *extras, answers *Answers, fresh bool) {
 	if b.age++; b.age > beaconLongest || b.age > beaconLeast && answers.Of[b.asked].Full {
-		b.at, b.age = x.place(g, x.quietPlace(g)), 0
+		b.at, b.age = x.walkers[x.random.Below(len(x.walkers))].feet, 0
 	}
 	if fresh || b.age == 0 {
 		x.writes.Add(placing(Beacon, b.id, b.at, spatial.Vec3F{}, g.metres(beaconRadius)))

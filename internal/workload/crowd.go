@@ -76,12 +76,7 @@ func NewCrowd(g *ground.Ground, o Options) *Crowd {
 		home = home.Extend(start.At)
 	}
 	c.gait = newGait(space.Agent, home.Grow(2*space.Metre))
-	var legs *walker
-	if len(c.places.all) > 0 {
-		w := c.places.walker(c.gait, Probe)
-		legs = &w
-	}
-	c.probe = newProbe(c.gait, g.Level, legs)
+	c.probe = newProbe(c.gait, &c.places)
 	c.SetBuffer(DefaultBuffer)
 	c.SetEntities(o.Entities)
 	c.resize()

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"testing"
-	"time"
 
 	"plumbline/internal/ground"
 	. "plumbline/internal/walk/walktest" //nolint:revive // shapes read as a drawing
@@ -41,6 +40,14 @@ func start(t testing.TB, l *loaders.Level, o workload.Options) *run {
 	return &run{Crowd: workload.NewCrowd(g, o), t: t, ground: g, world: w}
 }
 
+// walkers starts a crowd with no other kind in it.
+func walkers(t testing.TB, l *loaders.Level, o workload.Options) *run {
+	t.Helper()
+	r := start(t, l, o)
+	r.OnlyWalkers()
+	return r
+}
+
 func (r *run) play(ticks int) {
 	for range ticks {
 		f, err := r.Next(r.answers)
@@ -51,16 +58,21 @@ func (r *run) play(ticks int) {
 	}
 }
 
-// tracks plays some ticks, and returns where each walker's feet were in each.
+// tracks plays some ticks, and returns where each walker's feet were in each. One that comes back starts another.
 func (r *run) tracks(ticks int) [][]vec {
-	tracks := make([][]vec, r.Entities())
+	tracks, ended := make([][]vec, r.Entities()), [][]vec{}
 	for range ticks {
 		r.play(1)
-		for i, e := range r.frame.Events[:len(tracks)] {
-			tracks[i] = append(tracks[i], vec{e.A[0], e.A[1] - e.B[1], e.A[2]})
+		for _, e := range r.frame.Events {
+			switch {
+			case e.Op == workload.Place && e.Kind == workload.Walker:
+				tracks[e.ID] = append(tracks[e.ID], vec{e.A[0], e.A[1] - e.B[1], e.A[2]})
+			case e.Op == workload.Remove && int(e.ID) < len(tracks):
+				ended, tracks[e.ID] = append(ended, tracks[e.ID]), nil
+			}
 		}
 	}
-	return tracks
+	return slices.DeleteFunc(append(tracks, ended...), func(track []vec) bool { return track == nil })
 }
 
 // crosses reports whether the segment from a to b meets a triangle, by signed volumes and with no index.
@@ -107,7 +119,7 @@ func TestWalkersKeepToFloorsAndGetEverywhere(t *testing.T) {
 				return spatial.Vec3D{d[0]*cos + d[2]*sin, d[1] + up, d[2]*cos - d[0]*sin}
 			}
 			var onStairs, onRamp, onTerrace int
-			for id, track := range start(t, l, workload.Options{Entities: 8, UnitsPerMetre: c.scale}).tracks(3000) {
+			for id, track := range walkers(t, l, workload.Options{Entities: 8, UnitsPerMetre: c.scale}).tracks(3000) {
 				walked := 0.0
 				for i := 1; i < len(track); i++ {
 					was, now := back(track[i-1], 0), back(track[i], 0)
@@ -150,7 +162,7 @@ func onFloor(l *loaders.Level, feet spatial.Vec3D) bool {
 
 func TestWalkersDoNotClimbSteepSlopes(t *testing.T) {
 	l := Level(Floor(0, 0, 4, 4, 0), Ramp(4, 0, 0, 8, 5, 4), Ramp(-4, -5, 0, 0, 0, 4))
-	for _, track := range start(t, l, workload.Options{Entities: 8}).tracks(1500) {
+	for _, track := range walkers(t, l, workload.Options{Entities: 8}).tracks(1500) {
 		if i := slices.IndexFunc(track, func(p vec) bool { return math.Abs(float64(p[1])) > 0.4 }); i >= 0 {
 			t.Fatalf("a walker got to %v", track[i])
 		}
@@ -161,7 +173,7 @@ func TestWalkersCrossIntoOtherRooms(t *testing.T) {
 	l := Level(Floor(0, 0, 6, 3, 0), Floor(6, 0, 12, 3, 0))
 	l.Rooms, l.Meshes[1].Room = make([]loaders.Room, 2), 1
 	l.Spawns = []loaders.Spawn{{Position: vec{1, 0, 1}}}
-	for id, track := range start(t, l, workload.Options{Entities: 4}).tracks(2400) {
+	for id, track := range walkers(t, l, workload.Options{Entities: 4}).tracks(2400) {
 		if !slices.ContainsFunc(track, func(p vec) bool { return p[0] > 9 }) {
 			t.Errorf("walker %d never left its room", id)
 		}
@@ -171,7 +183,7 @@ func TestWalkersCrossIntoOtherRooms(t *testing.T) {
 func TestWalkersComeBackFromUnderALowCeiling(t *testing.T) {
 	l := Level(Floor(0, 0, 3, 2, 0), Ramp(3, 0, 0, 5, 1, 2), Floor(0, 0, 5, 2, 2.2), Box(-2, 0, 0, 0, 0.3, 2), Floor(-2, 0, 0, 2, 2))
 	l.Spawns = []loaders.Spawn{{Position: vec{1, 0, 1}}}
-	for id, track := range start(t, l, workload.Options{Entities: 8}).tracks(3000) {
+	for id, track := range walkers(t, l, workload.Options{Entities: 8}).tracks(3000) {
 		if !slices.ContainsFunc(track[2400:], func(p vec) bool { return p[0] > 1 && p[0] < 2 }) {
 			t.Errorf("walker %d is stuck at %v", id, track[2999])
 		}
@@ -181,7 +193,7 @@ func TestWalkersComeBackFromUnderALowCeiling(t *testing.T) {
 func TestWalkersLeaveAPocketByAGapNarrowerThanTheyLike(t *testing.T) {
 	l := Level(Floor(0, 0, 12, 12, 0), Wall(0, 0, 1.6, 1.6, 3, 1.6), Wall(1.6, 0, 0, 1.6, 3, 0.6), Wall(1.6, 0, 1, 1.6, 3, 1.6))
 	l.Spawns = slices.Repeat([]loaders.Spawn{{Position: vec{0.8, 0, 0.8}}}, 9)
-	for id, track := range start(t, l, workload.Options{Entities: 8}).tracks(6000) {
+	for id, track := range walkers(t, l, workload.Options{Entities: 8}).tracks(6000) {
 		if !slices.ContainsFunc(track, func(p vec) bool { return p[0] > 3 }) {
 			t.Errorf("walker %d never got out", id)
 		}
@@ -194,7 +206,7 @@ func TestWalkersStayNearATownOnAVastPlain(t *testing.T) {
 		x, z := float32(i%5*4), float32(i/5*4)
 		shapes = append(shapes, Box(x, 0, z, x+1, 3, z+1))
 	}
-	for id, track := range start(t, Level(shapes...), workload.Options{Entities: 8}).tracks(4000) {
+	for id, track := range walkers(t, Level(shapes...), workload.Options{Entities: 8}).tracks(4000) {
 		if end := track[len(track)-1]; end.Sub(vec{8, 0, 8}).Len() > 30 {
 			t.Errorf("walker %d strayed to %v", id, end)
 		}
@@ -203,7 +215,7 @@ func TestWalkersStayNearATownOnAVastPlain(t *testing.T) {
 
 func TestPlacesLieOnALatticeAndRarelyChangeVelocity(t *testing.T) {
 	changes := 0
-	for _, track := range start(t, Level(Floor(0, 0, 40, 40, 0.1)), workload.Options{Entities: 10}).tracks(1000) {
+	for _, track := range walkers(t, Level(Floor(0, 0, 40, 40, 0.1)), workload.Options{Entities: 10}).tracks(1000) {
 		for i, p := range track {
 			if p.Scale(1024) != (vec{float32(int(p[0] * 1024)), 102, float32(int(p[2] * 1024))}) {
 				t.Fatalf("%v is off the lattice", p)
@@ -219,7 +231,7 @@ func TestPlacesLieOnALatticeAndRarelyChangeVelocity(t *testing.T) {
 }
 
 func TestLookAheadSteers(t *testing.T) {
-	honest, misled := start(t, yard(), workload.Options{Entities: 1}), start(t, yard(), workload.Options{Entities: 1})
+	honest, misled := walkers(t, yard(), workload.Options{Entities: 1}), walkers(t, yard(), workload.Options{Entities: 1})
 	for range 900 {
 		honest.play(1)
 		misled.play(1)
@@ -231,7 +243,7 @@ func TestLookAheadSteers(t *testing.T) {
 			}
 		}
 	}
-	if honest.frame.Events[0] == misled.frame.Events[0] {
+	if honest.world.Entity(0).Center == misled.world.Entity(0).Center {
 		t.Error("a walker went the same way whatever it saw ahead")
 	}
 }
@@ -265,7 +277,7 @@ func TestASeedGivesTheSameFramesUnderEveryLayout(t *testing.T) {
 			}
 		}
 	}
-	if other.frame.Events[0] == runs[0].frame.Events[0] {
+	if slices.Equal(other.frame.Events, runs[0].frame.Events) {
 		t.Error("another seed gave the same walk")
 	}
 }
@@ -299,20 +311,22 @@ func TestFrameOrder(t *testing.T) {
 	for range 100 {
 		r.play(1)
 		var askers []int32
+		commit := slices.IndexFunc(r.frame.Events, func(e workload.Event) bool { return e.Op == workload.Commit })
 		firsts := map[int32][]workload.Op{}
 		for i, e := range r.frame.Events {
-			if (e.Op == workload.Place) != (i < 3) || (e.Op == workload.Commit) != (i == 3) {
-				t.Fatalf("event %d is %v", i, e.Op)
+			late := e.Kind == workload.Projectile
+			if e.Op.IsQuery() && i < commit || e.Op == workload.Place && late != (i > commit) || !e.Op.IsQuery() && askers != nil {
+				t.Fatalf("event %d is %+v, and the commit is %d", i, e, commit)
 			}
-			if i > 3 {
+			if e.Op.IsQuery() {
 				askers, firsts[e.ID] = append(askers, e.ID), append(firsts[e.ID], e.Op)
 			}
 		}
-		if askers = slices.Compact(askers); !slices.Equal(askers, []int32{workload.Probe, 0, 1, 2, workload.User}) {
+		if askers = slices.Compact(askers); !slices.Equal(askers[:4], []int32{workload.Probe, 0, 1, 2}) || askers[len(askers)-1] != workload.User || len(askers) != len(firsts) {
 			t.Fatalf("askers %v", askers)
 		}
 		all := []workload.Op{workload.Floor, workload.Light, workload.Stack, workload.Ray, workload.Frustum}
-		if !slices.Equal(firsts[workload.Probe][:5], all) || !slices.Equal(firsts[1][:2], all[:2]) || !slices.Equal(firsts[workload.User], all[:3]) {
+		if !slices.Equal(firsts[workload.Probe][:5], all) || !slices.Equal(firsts[1][:3], append(all[:2:2], workload.Circle)) || !slices.Equal(firsts[workload.User], all[:3]) {
 			t.Fatalf("queries %v", firsts)
 		}
 	}
@@ -329,7 +343,7 @@ func TestLevelsWithNoFloor(t *testing.T) {
 		r.play(5)
 		r.Release()
 		r.play(5)
-		if r.Entities() != 0 || len(r.frame.Events) != 6 || !r.frame.Camera.Eye.Finite() || r.frame.Camera.Forward.Len() < 0.99 {
+		if r.Entities() != 0 || len(r.frame.Events) != 7 || !r.frame.Camera.Eye.Finite() || r.frame.Camera.Forward.Len() < 0.99 {
 			t.Errorf("%d walkers, frame %+v", r.Entities(), r.frame)
 		}
 	}
@@ -340,22 +354,5 @@ func TestTicksAllocateNothing(t *testing.T) {
 	r.play(300)
 	if n := testing.AllocsPerRun(200, func() { r.play(1) }); n != 0 {
 		t.Errorf("%v allocations a tick", n)
-	}
-}
-
-func BenchmarkNext(b *testing.B) {
-	for _, n := range []int{1000, 50000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			r := start(b, Shared(b, "corpus/levels/zdm2.glb"), workload.Options{Entities: n})
-			r.play(30)
-			var own time.Duration
-			for b.Loop() {
-				began := time.Now()
-				f, _ := r.Next(r.answers)
-				own += time.Since(began)
-				r.answers = r.world.Apply(f)
-			}
-			b.ReportMetric(float64(own)/float64(b.N*n), "own-ns/entity")
-		})
 	}
 }

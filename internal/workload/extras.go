@@ -12,8 +12,8 @@ const Guard uint32 = 1 << 16
 
 const walkersPerGuard = 10
 
-// cast is how many there are of the kinds that go with some walkers. A guard has one projectile and one noise.
-type cast struct{ flyers, props, guards, zones, beacons, sectorsASide int }
+// cast is how many there are of the kinds that go with some walkers. A guard has one flyer, one projectile and one noise.
+type cast struct{ props, guards, zones, beacons, sectorsASide int }
 
 func castOf(walkers int) cast {
 	if walkers == 0 {
@@ -21,13 +21,13 @@ func castOf(walkers int) cast {
 	}
 	onePer := func(n int) int { return (walkers + n - 1) / n }
 	return cast{
-		flyers: onePer(8), props: onePer(8), guards: onePer(walkersPerGuard), zones: onePer(100), beacons: onePer(100),
+		props: onePer(8), guards: onePer(walkersPerGuard), zones: onePer(100), beacons: onePer(100),
 		sectorsASide: max(2, int(math.Sqrt(float64(walkers/100)))),
 	}
 }
 
 // placed is how many need a start place.
-func (c cast) placed() int { return c.flyers + c.props + c.zones + c.beacons }
+func (c cast) placed() int { return c.props + c.zones + c.beacons }
 
 // extras is everything in a crowd but the walkers and the probe. It is few enough for one core.
 type extras struct {
@@ -52,8 +52,8 @@ func newExtras(g *gait, p *places, walkers []walker, c cast) extras {
 	x := extras{places: p, inUse: 1 + len(walkers), walkers: walkers, random: walk.Rand(^p.seed), ids: int32(len(walkers))}
 	id := func() int32 { x.ids++; return x.ids - 1 }
 	place := func() spatial.Vec3F { x.inUse++; return x.place(g, x.inUse-1) }
-	for range c.flyers {
-		x.flyers = append(x.flyers, newFlyer(g, id(), place(), x.random.Next()))
+	for i := range c.guards {
+		x.flyers = append(x.flyers, newFlyer(g, id(), walkers[i*walkersPerGuard].feet, x.random.Next()))
 	}
 	for range c.props {
 		size := func(least, more float32) float32 { return g.metres(least + float32(more*x.random.Fraction())) }
@@ -92,6 +92,9 @@ func (x *extras) advance(g *gait, previous *Answers, tick int, fresh bool) {
 	x.late.Reset(tick)
 	if fresh {
 		x.writes.Events = append(x.writes.Events, x.props...)
+		for _, prop := range x.props { // it learns its room once
+			x.asks.Add(Event{Op: Floor, ID: prop.ID, A: prop.A})
+		}
 	}
 	x.sectors.advance(g, &x.part, answers, fresh)
 	for i := range x.guns {

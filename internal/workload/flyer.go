@@ -14,12 +14,16 @@ const (
 	flyerHighest = 4.5
 )
 
-// flyer is a ball that shadows the nearest guard, in straight legs with a floor below. It plans each leg during the
-// one before, and hovers if it finds none.
+// flyerCharge is the fewest ticks that a flyer lasts unless it is hit.
+const flyerCharge = 8 * TicksPerSecond
+
+// flyer is a target drone, which a guard launches. It circles the nearest guard in straight legs with a floor below,
+// until it is hit or its charge runs out. It plans each leg during the one before, and hovers if it finds none.
 type flyer struct {
 	id     int32
 	random walk.Rand
 	down   int32 // ticks until it returns, after it was hit
+	charge int32 // ticks until it drops
 	hit    bool
 
 	at, velocity spatial.Vec3F
@@ -44,20 +48,22 @@ const (
 )
 
 func newFlyer(g *gait, id int32, feet spatial.Vec3F, seed uint64) flyer {
-	return flyer{id: id, random: walk.Rand(seed), at: raise(feet, g.snap(g.Height*0.75)), asked: -1}
+	b := flyer{id: id, random: walk.Rand(seed), at: raise(feet, g.snap(g.Height*0.75)), asked: -1}
+	b.charge = int32(flyerCharge + b.random.Below(flyerCharge))
+	return b
 }
 
 func (b *flyer) advance(g *gait, x *extras, answers *Answers, fresh bool) {
 	switch {
-	case b.hit:
-		b.hit, b.down = false, 2*TicksPerSecond
+	case b.down == 0 && (b.hit || b.charge == 0):
+		b.down = TicksPerSecond
 		remove(&x.writes, b.id, fresh)
 		return
 	case b.down > 1:
 		b.down--
 		return
 	case b.down == 1:
-		*b = newFlyer(g, b.id, x.place(g, x.quietPlace(g)), b.random.Next())
+		*b = newFlyer(g, b.id, x.walkers[int(b.id-x.flyers[0].id)*walkersPerGuard].feet, b.random.Next())
 	case b.asked >= 0:
 		b.consider(g, answers)
 	}
@@ -68,6 +74,7 @@ func (b *flyer) advance(g *gait, x *extras, answers *Answers, fresh bool) {
 		b.at = b.at.Add(b.velocity)
 		b.left--
 	}
+	b.charge--
 	x.writes.Add(placing(Flyer, b.id, b.at, spatial.Vec3F{}, g.metres(flyerRadius)))
 	b.ask(g, &x.asks)
 }

@@ -4,6 +4,7 @@ import "plumbline/spatial"
 
 // In metres, and metres a second.
 const (
+	gunLeast    = 4
 	gunRange    = 20
 	shotRadius  = 0.12
 	shotSpeed   = 15
@@ -14,7 +15,7 @@ const (
 // In ticks.
 const (
 	reload    = 90
-	shotLife  = 20 * TicksPerSecond
+	shotLife  = 2 * TicksPerSecond
 	noiseLife = 45
 )
 
@@ -75,7 +76,7 @@ func (u *gun) operate(g *gait, w *walker, answers *Answers, read bool, f *Frame)
 func (u *gun) takeAim(g *gait, guard int32, muzzle spatial.Vec3F, target int32, f *Frame) {
 	aim := g.last[target].at.Sub(muzzle)
 	reach := aim.Len()
-	if reach > gunRange*g.Metre || reach < g.Metre {
+	if reach > gunRange*g.Metre || reach < gunLeast*g.Metre {
 		return
 	}
 	u.wait, u.aiming, u.target, u.aim, u.shot.at = 0, true, target, aim, muzzle
@@ -110,8 +111,7 @@ func (u *gun) advance(g *gait, x *extras, answers *Answers, fresh bool) {
 // strikes reports whether the projectile has met anything, and downs the flyers that it is near.
 func (s *projectile) strikes(x *extras, answers *Answers) bool {
 	for _, id := range listed(answers, s.asked+1) {
-		b := &x.flyers[id-x.flyers[0].id]
-		b.hit = b.down == 0
+		x.flyers[id-x.flyers[0].id].hit = true
 	}
 	return answers.Of[s.asked].Hit || answers.Of[s.asked+1].Hit
 }

@@ -3,7 +3,6 @@ package workload_test
 import (
 	"testing"
 
-	"plumbline/assets"
 	"plumbline/internal/walk"
 	. "plumbline/internal/walk/walktest" //nolint:revive // shapes read as a drawing
 	"plumbline/internal/workload"
@@ -62,10 +61,7 @@ func TestRealLevels(t *testing.T) {
 }
 
 func TestBuiltInLevel(t *testing.T) {
-	l, err := loaders.LoadBytes(t.Context(), assets.LevelName, assets.Level, loaders.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	l := builtIn(t)
 	if testing.Short() {
 		roam(t, l, 200)
 		return

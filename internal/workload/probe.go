@@ -2,7 +2,6 @@ package workload
 
 import (
 	"plumbline/internal/walk"
-	"plumbline/loaders"
 	"plumbline/spatial"
 )
 
@@ -27,17 +26,21 @@ type gaze struct {
 	spin  float32       // radians a tick, to the right
 }
 
-func newProbe(g *gait, l *loaders.Level, legs *walker) probe {
-	p := probe{tour: findTour(l, g.Metre), legs: legs, gaze: gaze{level: spatial.Vec3F{0, 0, -1}}}
-	p.outlook = outlook{sight: g.home.Center(), richest: float32(len(l.Triangles)) / 4}
+func newProbe(g *gait, starts *places) probe {
+	l := starts.level
+	p := probe{tour: findTour(l, g.Metre), outlook: newOutlook(g, l), gaze: gaze{level: spatial.Vec3F{0, 0, -1}}}
+	if len(starts.all) > 0 {
+		legs := starts.walkerAt(g, Probe, starts.seed, p.outlook.bestStart(g, starts))
+		p.legs = &legs
+	}
 	switch {
 	case p.tour != nil:
 		var look spatial.Vec3F
 		p.eye, look = p.tour.view()
 		p.gaze.face(look)
-	case legs != nil:
-		p.eye = raise(legs.feet, eyeHeight(g))
-		p.gaze.face(compass[legs.plan.course])
+	case p.legs != nil:
+		p.eye = raise(p.legs.feet, eyeHeight(g))
+		p.gaze.face(compass[p.legs.plan.course])
 	case !l.Bounds.Empty():
 		p.eye = l.Bounds.Center()
 		p.eye[1] = l.Bounds.Max[1] + g.Height
@@ -61,7 +64,7 @@ func (p *probe) advance(g *gait, answers *Answers) {
 		p.legs.advance(g, answers)
 		p.ride(g, p.legs.feet)
 		look := p.legs.velocity.Unit()
-		if way, bored := p.outlook.judge(g, Pose{p.eye, p.gaze.level}, answers.Of[p.asked:]); bored {
+		if way, bored := p.outlook.judge(g, p.eye, answers.Of[p.asked:]); bored {
 			look = way
 			p.legs.urgeTo(way)
 		}
@@ -102,30 +105,6 @@ const (
 	bodies   = 1<<Walker | 1<<Flyer | 1<<Projectile | 1<<Prop
 	mostSeen = 256
 )
-
-// outlook keeps a walking probe from gazing off the edge of the level.
-type outlook struct {
-	richest float32       // the most triangles that it has had in view, fading
-	sight   spatial.Vec3F // a place that was in that view
-	bored   int           // ticks for which it will look that way
-}
-
-// judge reads the answers to the probe's queries. After a view of open space with little in it, it returns the level
-// way to a better one.
-func (o *outlook) judge(g *gait, view Pose, answers []Answer) (way spatial.Vec3F, bored bool) {
-	ahead, triangles := &answers[3], float32(answers[4].Count)
-	o.richest *= 0.9998
-	o.bored = max(o.bored-1, 0)
-	switch open := !ahead.Hit || ahead.Value > 10*g.Metre; {
-	case triangles > o.richest:
-		o.richest, o.sight = triangles, view.Eye.Add(view.Forward.Scale(farClip/3*g.Metre))
-	case open && triangles < o.richest/6:
-		o.bored = 2 * TicksPerSecond
-	}
-	way = o.sight.Sub(view.Eye)
-	way[1] = 0
-	return way.Unit(), o.bored > 0 && way.Len() > 2*g.Metre
-}
 
 func (z *gaze) forward() spatial.Vec3F {
 	sin, cos := walk.SinCos(float64(z.pitch))

@@ -65,7 +65,7 @@ func placing(k Kind, id int32, at, half spatial.Vec3F, radius float32) Event {
 	return Event{Op: Place, Kind: k, ID: id, Mask: k.Category(), Solid: k == Prop, A: at, B: half, R: radius}
 }
 
-// places are where entities can start. The probe has the first, and the walkers the next, in order.
+// places are where entities can start. The first is left for the probe, and the walkers have the next, in order.
 type places struct {
 	level  *loaders.Level
 	survey *walk.Survey
