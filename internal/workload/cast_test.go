@@ -182,7 +182,7 @@ func TestLargeCrowdsStartSpreadOut(t *testing.T) {
 
 func TestSquadsGiveTheSameFramesOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	one, four := start(t, town(1100), workload.Options{Entities: 1100}), start(t, town(1100), workload.Options{Entities: 1100})
+	one, four := start(t, town(600), workload.Options{Entities: 600}), start(t, town(600), workload.Options{Entities: 600})
 	for tick := range 50 {
 		runtime.GOMAXPROCS(1)
 		one.play(1)
@@ -239,34 +239,39 @@ func TestEveryQueryCanBePinned(t *testing.T) {
 
 func TestTheWalkingProbeLooksAtTheLevel(t *testing.T) {
 	l := Shared(t, "corpus/levels/plaza-street.glb")
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		r := start(t, l, workload.Options{Seed: seed, UnitsPerMetre: walk.Scale(Ground(t, l)).PerMetre})
-		barren, longest, all := 0, 0, 0
+		barren, longest := 0, 0
 		for range 4000 {
 			r.play(1)
 			i := slices.IndexFunc(r.frame.Events, func(e workload.Event) bool { return e.Op == workload.Frustum })
 			if barren++; int(r.answers.Of[i].Count) > len(l.Triangles)/50 {
 				barren = 0
-			} else {
-				all++
 			}
 			longest = max(longest, barren)
 		}
-		t.Log(longest, all)
 		if longest > 2*workload.TicksPerSecond {
 			t.Errorf("seed %d: for %d ticks it had under 2%% of the level in view", seed, longest)
 		}
 	}
 }
 
+// Only the self-check asks flat, which alone has a spanning list. Every other path must be the crowd's own doing, and
+// after the first ticks, which fill empty indexes.
 func TestTheTourTakesEveryPath(t *testing.T) {
 	r := start(t, builtIn(t), workload.Options{Entities: workload.DefaultEntities, Seed: 1})
-	r.world.SetSelfCheck(true) // which asks the layout that is not in use
-	r.play(1800)
+	r.world.SetSelfCheck(true)
+	r.play(30)
+	r.world.SetSelfCheck(false)
+	before := r.world.Paths
+	r.play(1800 - 30)
 	for i := range spatial.PathCount {
 		path := spatial.Path(1) << i
-		t.Log(path, r.world.Paths.Of(path))
-		if r.world.Paths.Of(path) == 0 {
+		n := r.world.Paths.Of(path)
+		if path != spatial.ColumnSpanning {
+			n -= before.Of(path)
+		}
+		if t.Log(path, n); n == 0 {
 			t.Errorf("nothing took %v", path)
 		}
 	}

@@ -231,7 +231,7 @@ func TestPlacesLieOnALatticeAndRarelyChangeVelocity(t *testing.T) {
 }
 
 func TestLookAheadSteers(t *testing.T) {
-	honest, misled := walkers(t, yard(), workload.Options{Entities: 1}), walkers(t, yard(), workload.Options{Entities: 1})
+	honest, misled := walkers(t, yard(), workload.Options{Entities: 4}), walkers(t, yard(), workload.Options{Entities: 4})
 	for range 900 {
 		honest.play(1)
 		misled.play(1)
@@ -243,8 +243,8 @@ func TestLookAheadSteers(t *testing.T) {
 			}
 		}
 	}
-	if honest.world.Entity(0).Center == misled.world.Entity(0).Center {
-		t.Error("a walker went the same way whatever it saw ahead")
+	if slices.Equal(honest.frame.Events[:4], misled.frame.Events[:4]) {
+		t.Error("walkers went the same way whatever they saw ahead")
 	}
 }
 

@@ -3,6 +3,7 @@ package hashgrid
 import (
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"plumbline/spatial"
 )
@@ -18,8 +19,9 @@ func BenchmarkTick(b *testing.B) {
 	}
 	g := mustNew(b, Options{CellSize: 2 * radius, Buckets: 1 << 15, Limit: count}, at...)
 	var out [256]int32
-	ticks, found := 0, 0
+	ticks, found, best := 0, 0, time.Hour
 	for ; b.Loop(); ticks++ {
+		began := time.Now()
 		way := float32(1 - ticks/32%2*2) // there and back, so that the density stays the same
 		for i := range at {
 			at[i] = point{at[i][0] + way*step[i][0], at[i][1] + way*step[i][1]}
@@ -31,6 +33,8 @@ func BenchmarkTick(b *testing.B) {
 			n, _, _ := g.Circle(spatial.Sphere2F{Center: p, Radius: radius}, everyone, out[:], nil)
 			found += n
 		}
+		best = min(best, time.Since(began))
 	}
+	b.ReportMetric(best.Seconds()*1000, "best-ms")
 	b.ReportMetric(float64(found)/float64(ticks*count/10), "found/query")
 }

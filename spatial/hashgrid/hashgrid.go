@@ -118,10 +118,12 @@ func (g *Grid) line(v float64) int32 {
 }
 
 // BucketOf returns the bucket that a cell hashes to. The cells of a row take neighbouring buckets, which a query reads
-// together, and multiplying by the golden ratio spreads the rows evenly over the table.
+// together. Each row starts at a scrambled place, so that no spacing of the points piles them into a few buckets.
 func (g *Grid) BucketOf(c Cell) int {
 	const golden = 0x9e3779b9
-	return int((uint32(c[0]) + uint32(c[1])*golden>>g.shift) & uint32(len(g.buckets)-1))
+	row := uint32(c[1]) * golden
+	row = (row ^ row>>16) * golden
+	return int((uint32(c[0]) + row>>g.shift) & uint32(len(g.buckets)-1))
 }
 
 // Insert adds a point. A query finds it if its mask shares a bit with category.
