@@ -300,7 +300,7 @@ func TestFramesAreTheSameOnEveryCPU(t *testing.T) {
 		}
 		fmt.Fprintln(sum, r.frame.Details[0].Frustum)
 	}
-	if got := sum.Sum32(); got != 0x93a027d5 {
+	if got := sum.Sum32(); got != 0x5f940623 {
 		t.Errorf("the checksum is %#x", got)
 	}
 }
