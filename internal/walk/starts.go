@@ -5,8 +5,8 @@ import (
 	"plumbline/spatial"
 )
 
-// chosenStarts is how many places are chosen with care. The rest of a large crowd is strewn, which is far quicker.
-const chosenStarts = 128
+// ChosenStarts is how many places are chosen with care. The rest of a large crowd is strewn, which is far quicker.
+const ChosenStarts = 128
 
 // Starts returns n places to stand, spread over the level's main areas. The first are round its spawn points, if it
 // has any with a floor. It returns none if there is nowhere to stand. For one seed, a shorter list is the beginning
@@ -20,7 +20,7 @@ func (v *Survey) Starts(n int, seed uint64) []Footing {
 	}
 	starts := make([]Footing, n)
 	turn := uint32(random.Next())
-	chosen := starts[:min(n, max(chosenStarts, len(spawns)))]
+	chosen := starts[:min(n, max(ChosenStarts, len(spawns)))]
 	for i := range chosen {
 		switch {
 		case i < len(spawns):

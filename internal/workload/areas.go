@@ -64,7 +64,7 @@ func (z *zone) take(g *gait, x *extras, inside []int32, fresh bool) {
 	}
 }
 
-// beacon draws the walkers in its circle. It moves to where some walker stands when more have gathered
+// beacon draws the curious walkers in its circle. It moves to where some walker stands when more have gathered
 // than its buffer holds, or it tires.
 type beacon struct {
 	id    int32

@@ -162,7 +162,7 @@ func TestLargeCrowdsStartSpreadOut(t *testing.T) {
 	l.Spawns = []loaders.Spawn{{Position: vec{1, 0, 1}}}
 	starts := walk.New(Ground(t, l), 1).Survey().Starts(3000, 1)
 	places, blocks := map[vec]bool{}, map[[2]int]int{}
-	for _, s := range starts[128:] {
+	for _, s := range starts[walk.ChosenStarts:] {
 		x, z := math.Mod(float64(s.At[0]), 8), math.Mod(float64(s.At[2]), 8)
 		if s.At[1] != 0 || min(x, z) > 3 && max(x, z) < 4.5 {
 			t.Fatalf("%v is in or on a pillar", s.At)
@@ -175,7 +175,7 @@ func TestLargeCrowdsStartSpreadOut(t *testing.T) {
 			t.Errorf("block %v has %d, where the mean is 15", block, n)
 		}
 	}
-	if len(places) != len(starts)-128 || len(blocks) != 14*14 {
+	if len(places) != len(starts)-walk.ChosenStarts || len(blocks) != 14*14 {
 		t.Errorf("%d places in %d blocks", len(places), len(blocks))
 	}
 }

@@ -7,6 +7,7 @@ const (
 	elbowRoom     = 0.95 // metres between centres that a walker would like
 	listenEvery   = 32   // ticks
 	mostHeard     = 4
+	curiousEvery  = 4 // walkers
 )
 
 // lookRound adds a walker's Light and Circle, and now and then asks which noises and beacons reach it.
@@ -34,7 +35,7 @@ func (w *walker) neighbours(answers *Answers) []int32 {
 	return listed(answers, w.asked+2)
 }
 
-// heed turns a walker away from a noise on its storey, or else towards a beacon.
+// heed turns a walker away from a noise on its storey, or else towards a beacon if it is curious.
 func (w *walker) heed(g *gait, answers *Answers) {
 	for _, id := range listed(answers, w.listened) {
 		switch at := g.last[id].at; {
@@ -42,7 +43,7 @@ func (w *walker) heed(g *gait, answers *Answers) {
 		case id < g.firstBeacon:
 			w.urgeTo(w.feet.Sub(at))
 			return
-		default:
+		case w.id%curiousEvery == 1:
 			w.urgeTo(at.Sub(w.feet))
 		}
 	}

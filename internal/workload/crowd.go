@@ -108,7 +108,7 @@ func (c *Crowd) resize() {
 	if c.alone {
 		cast = castOf(0)
 	}
-	c.places.find(1 + n + cast.placed())
+	c.places.find(1 + n)
 	c.walkers = slices.Grow(c.walkers[:min(n, len(c.walkers))], max(n-len(c.walkers), 0))
 	for i := range c.walkers {
 		c.walkers[i].asked, c.walkers[i].away = -1, false

@@ -49,7 +49,11 @@ type extras struct {
 }
 
 func newExtras(g *gait, p *places, walkers []walker, c cast) extras {
-	x := extras{places: p, inUse: 1 + len(walkers), walkers: walkers, random: walk.Rand(^p.seed), ids: int32(len(walkers))}
+	x := extras{places: p, walkers: walkers, random: walk.Rand(^p.seed), ids: int32(len(walkers))}
+	if c.placed() > 0 {
+		x.inUse = max(1+len(walkers), walk.ChosenStarts) // past the walkers' places, and clear of the spawn points
+		p.find(x.inUse + c.placed())
+	}
 	id := func() int32 { x.ids++; return x.ids - 1 }
 	place := func() spatial.Vec3F { x.inUse++; return x.place(g, x.inUse-1) }
 	for i := range c.guards {
