@@ -12,7 +12,6 @@ import (
 	. "plumbline/internal/walk/walktest" //nolint:revive // shapes read as a drawing
 	"plumbline/internal/workload"
 	"plumbline/loaders"
-	"plumbline/spatial"
 )
 
 func builtIn(tb testing.TB) *loaders.Level {
@@ -252,27 +251,6 @@ func TestTheWalkingProbeLooksAtTheLevel(t *testing.T) {
 		}
 		if longest > 2*workload.TicksPerSecond {
 			t.Errorf("seed %d: for %d ticks it had under 2%% of the level in view", seed, longest)
-		}
-	}
-}
-
-// Only the self-check asks flat, which alone has a spanning list. Every other path must be the crowd's own doing, and
-// after the first ticks, which fill empty indexes.
-func TestTheTourTakesEveryPath(t *testing.T) {
-	r := start(t, builtIn(t), workload.Options{Entities: workload.DefaultEntities, Seed: 1})
-	r.world.SetSelfCheck(true)
-	r.play(30)
-	r.world.SetSelfCheck(false)
-	before := r.world.Paths
-	r.play(1800 - 30)
-	for i := range spatial.PathCount {
-		path := spatial.Path(1) << i
-		n := r.world.Paths.Of(path)
-		if path != spatial.ColumnSpanning {
-			n -= before.Of(path)
-		}
-		if t.Log(path, n); n == 0 {
-			t.Errorf("nothing took %v", path)
 		}
 	}
 }

@@ -38,8 +38,8 @@ type Options struct {
 // The walkers have the lowest ids.
 //
 // A frame holds the walkers' writes, those of the other kinds, one Commit, the projectiles' writes, and then each
-// asker's queries together. The probe's come first, and begin with Floor, Light, Stack, Ray, Frustum and Seen from its
-// eye. Each walker's begin with Floor, Light and Circle. The user's come last.
+// asker's queries together. The probe's come first, and begin with Floor, Light, Stack, Ray, Frustum, Seen and Circle from
+// its eye. Each walker's begin with Floor, Light and Circle. The user's come last.
 type Crowd struct {
 	gait    *gait
 	places  places

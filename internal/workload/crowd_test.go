@@ -343,7 +343,7 @@ func TestLevelsWithNoFloor(t *testing.T) {
 		r.play(5)
 		r.Release()
 		r.play(5)
-		if r.Entities() != 0 || len(r.frame.Events) != 7 || !r.frame.Camera.Eye.Finite() || r.frame.Camera.Forward.Len() < 0.99 {
+		if r.Entities() != 0 || len(r.frame.Events) != 8 || !r.frame.Camera.Eye.Finite() || r.frame.Camera.Forward.Len() < 0.99 {
 			t.Errorf("%d walkers, frame %+v", r.Entities(), r.frame)
 		}
 	}

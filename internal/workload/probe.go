@@ -92,6 +92,7 @@ func (p *probe) ask(g *gait, f *Frame) {
 	planes, _ := f.Camera.Frustum(float64(g.Metre))
 	f.AddDetailed(Event{Op: Frustum, ID: Probe}, Detail{Frustum: planes})
 	f.AddDetailed(Event{Op: Seen, ID: Probe, Mask: bodies, N: mostSeen}, Detail{Frustum: planes})
+	f.Add(Event{Op: Circle, ID: Probe, Mask: bodies, N: radarBlips, A: eye, R: radarRange * g.Metre})
 	switch {
 	case p.steered:
 		p.pilot.ask(g, f)
@@ -100,10 +101,12 @@ func (p *probe) ask(g *gait, f *Frame) {
 	}
 }
 
-// The probe lists the entities that it would draw, up to a limit.
+// The probe lists the entities that it would draw, and those that its radar has room for.
 const (
-	bodies   = 1<<Walker | 1<<Flyer | 1<<Projectile | 1<<Prop
-	mostSeen = 256
+	bodies     = 1<<Walker | 1<<Flyer | 1<<Projectile | 1<<Prop
+	mostSeen   = 256
+	radarRange = 16 // metres
+	radarBlips = 8
 )
 
 func (z *gaze) forward() spatial.Vec3F {
