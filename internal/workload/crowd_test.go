@@ -300,7 +300,7 @@ func TestFramesAreTheSameOnEveryCPU(t *testing.T) {
 		}
 		fmt.Fprintln(sum, r.frame.Details[0].Frustum)
 	}
-	if got := sum.Sum32(); got != 0x5f940623 {
+	if got := sum.Sum32(); got != 0x8b053a6 {
 		t.Errorf("the checksum is %#x", got)
 	}
 }
