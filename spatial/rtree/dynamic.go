@@ -8,8 +8,8 @@ import (
 	"plumbline/spatial"
 )
 
-// MaxItems is one more than the highest id in a dynamic tree. Back-pointers take four bytes for each id up to
-// the highest in use.
+// MaxItems is one more than the highest id in a dynamic tree. The tree keeps two boxes for each id up to
+// the highest so far, so number items from zero and use old ids again.
 const MaxItems = 1 << 24
 
 // Dynamic is a [Tree] whose items come, move and go. Queries may run at once with each other, but not with a change.
@@ -17,10 +17,15 @@ const MaxItems = 1 << 24
 type Dynamic[T spatial.Float, V spatial.Vec[T]] struct {
 	Tree[T, V]
 	margin T
-	fat    []spatial.Box[T, V] // for each slot of each node: an item's fat box, or the box round a child's
-	where  []int32             // for each id: one more than its index in fat, or zero
-	free   []int32             // nodes to use again
-	cost   spatial.Cost        // of the change under way
+	places []place[T, V] // by id
+	free   []int32       // nodes to use again
+	cost   spatial.Cost  // of the change under way
+}
+
+// place is an item's back-pointer, with a copy of its fat box so that a move can be judged without its leaf.
+type place[T spatial.Float, V spatial.Vec[T]] struct {
+	fat spatial.Box[T, V]
+	at  int32 // its leaf times Width, plus its slot, plus one; zero for an id that is not in the tree
 }
 
 type (
@@ -47,9 +52,6 @@ func NewDynamic[T spatial.Float, V spatial.Vec[T]](margin T, cell float64) (*Dyn
 	return d, nil
 }
 
-// SetCell is [Tree.SetCell], counting the fat boxes.
-func (d *Dynamic[T, V]) SetCell(side float64) error { return d.setCell(side, d.fatAt) }
-
 // Insert adds an item that is not in the tree. Its id is from 0 to [MaxItems]-1.
 func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], categories uint32) (spatial.Cost, error) {
 	switch {
@@ -60,11 +62,12 @@ func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], categories uint32)
 	case !finite[T](b.Min) || !finite[T](b.Max) || b.Empty():
 		return spatial.Cost{}, badBox(id, b)
 	}
-	if more := int(id) + 1 - len(d.where); more > 0 {
-		d.where = append(d.where, make([]int32, more)...)
+	if more := int(id) + 1 - len(d.places); more > 0 {
+		d.places, d.exact = append(d.places, make([]place[T, V], more)...), append(d.exact, make([]spatial.Box[T, V], more)...)
 	}
 	d.cost = spatial.Cost{}
-	e := record[T, V]{b, d.fatten(&b), id, categories}
+	e := record[T, V]{d.fatten(&b), id, categories}
+	d.exact[id], d.places[id].fat = b, e.fat
 	d.insert(&e, 0)
 	d.recount(nil, &e.fat)
 	return d.cost, nil
@@ -77,10 +80,10 @@ func (d *Dynamic[T, V]) Move(id int32, b spatial.Box[T, V]) (spatial.Cost, error
 	if at < 0 {
 		return spatial.Cost{}, absent(id)
 	}
-	if !holds(&d.fat[at], &b) {
+	if !holds(&d.places[id].fat, &b) {
 		return d.reinsert(id, at, &b)
 	}
-	put(d.rowsOf(int32(at/Width)), at%Width, &b)
+	d.exact[id] = b
 	return spatial.Cost{Tests: 1, Paths: spatial.TreeMoveInside}, nil
 }
 
@@ -98,8 +101,9 @@ func (d *Dynamic[T, V]) reinsert(id int32, at int, b *spatial.Box[T, V]) (spatia
 	}
 	d.cost = spatial.Cost{Tests: 1, Paths: spatial.TreeReinsert}
 	leaf, slot := int32(at/Width), at%Width
-	e := record[T, V]{*b, d.fatten(b), id, d.nodes[leaf].mask[slot]}
-	d.recount(&d.fat[at], &e.fat)
+	e := record[T, V]{d.fatten(b), id, d.nodes[leaf].mask[slot]}
+	d.recount(&d.places[id].fat, &e.fat)
+	d.exact[id], d.places[id].fat = *b, e.fat
 	d.remove(leaf, slot)
 	d.insert(&e, 0)
 	return d.cost, nil
@@ -123,8 +127,8 @@ func (d *Dynamic[T, V]) Remove(id int32) (spatial.Cost, error) {
 		return spatial.Cost{}, absent(id)
 	}
 	d.cost = spatial.Cost{Paths: spatial.TreeRemove}
-	d.recount(&d.fat[at], nil)
-	d.where[id] = 0
+	d.recount(&d.places[id].fat, nil)
+	d.places[id].at = 0
 	d.remove(int32(at/Width), at%Width)
 	return d.cost, nil
 }
@@ -135,8 +139,7 @@ func (d *Dynamic[T, V]) Item(id int32) (e Entry[T, V], fat spatial.Box[T, V], ok
 	if at < 0 {
 		return e, fat, false
 	}
-	r := d.read(int32(at/Width), at%Width)
-	return Entry[T, V]{id, r.mask, r.bounds}, r.fat, true
+	return Entry[T, V]{id, d.nodes[at/Width].mask[at%Width], d.exact[id]}, d.places[id].fat, true
 }
 
 // PathTo returns the nodes from the root to the leaf that holds an item, or nil.
@@ -149,20 +152,19 @@ func (d *Dynamic[T, V]) PathTo(item int32) []int32 {
 
 // Bytes returns the memory that the tree holds.
 func (d *Dynamic[T, V]) Bytes() int {
-	return d.Tree.Bytes() + cap(d.fat)*int(reflect.TypeFor[spatial.Box[T, V]]().Size()) + 4*(cap(d.where)+cap(d.free))
+	return d.Tree.Bytes() + cap(d.exact)*int(reflect.TypeFor[spatial.Box[T, V]]().Size()) +
+		cap(d.places)*int(reflect.TypeFor[place[T, V]]().Size()) + 4*cap(d.free)
 }
 
 func absent(id int32) error { return fmt.Errorf("rtree: item %d is not in the tree; use Insert", id) }
 
-// find returns an item's index in fat, or -1.
+// find returns an item's leaf times Width plus its slot, or -1.
 func (d *Dynamic[T, V]) find(id int32) int {
-	if uint(id) >= uint(len(d.where)) {
+	if uint(id) >= uint(len(d.places)) {
 		return -1
 	}
-	return int(d.where[id]) - 1
+	return int(d.places[id].at) - 1
 }
-
-func (d *Dynamic[T, V]) fatAt(id int32, slot int) spatial.Box[T, V] { return d.fat[int(id)*Width+slot] }
 
 // fatten adds the margin, on each side where that leaves a finite number.
 func (d *Dynamic[T, V]) fatten(b *spatial.Box[T, V]) spatial.Box[T, V] {

@@ -68,11 +68,11 @@ func (t *Tree[T, V]) Node(id int32) (Node[T, V], bool) {
 	n := &t.nodes[id]
 	return Node[T, V]{
 		ID: id, Parent: n.parent, Depth: t.Height() - 1 - int(n.height), Leaf: n.height == 0,
-		Entries: int(n.count), Items: int(n.items), Categories: n.union, Bounds: t.extent(id),
+		Entries: int(n.count), Items: int(n.items), Categories: n.union, Bounds: t.bounds(id),
 	}, true
 }
 
-// Entries yields a leaf's items, or another node's children.
+// Entries yields a leaf's items with their true bounds, or another node's children.
 func (t *Tree[T, V]) Entries(id int32) iter.Seq[Entry[T, V]] {
 	return func(yield func(Entry[T, V]) bool) {
 		if id < 0 || int(id) >= len(t.nodes) {
@@ -80,7 +80,11 @@ func (t *Tree[T, V]) Entries(id int32) iter.Seq[Entry[T, V]] {
 		}
 		n := &t.nodes[id]
 		for i := range int(n.count) {
-			if !yield(Entry[T, V]{n.ref[i], n.mask[i], t.entry(id, i)}) {
+			e := Entry[T, V]{n.ref[i], n.mask[i], t.entry(id, i)}
+			if n.height == 0 && t.exact != nil {
+				e.Bounds = t.exact[e.ID]
+			}
+			if !yield(e) {
 				return
 			}
 		}

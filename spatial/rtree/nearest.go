@@ -54,6 +54,10 @@ func (t *Tree[T, V]) nearest(q *nearest, id int32, measure func(int32) (float64,
 	var squares row[float64]
 	matching := n.open(q.mask, &q.cost)
 	reached := matching & gaps(t.rowsOf(id), &q.point, q.limit, &squares)
+	if t.exact != nil && n.height == 0 && reached != 0 {
+		var spare [6]row[T]
+		reached &= gaps(t.exactRows(n, reached, &spare), &q.point, q.limit, &squares)
+	}
 	if trace != nil {
 		t.noteOpened(trace, id, matching, reached)
 	}

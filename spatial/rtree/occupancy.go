@@ -27,25 +27,23 @@ type Cell struct {
 
 // SetCell gives the tree an occupancy filter with cells of a side, or none if it is zero. The filter answers a box or
 // sphere query in empty space without opening a node. No query may run during the call.
-func (t *Tree[T, V]) SetCell(side float64) error { return t.setCell(side, t.entry) }
-
-func (t *Tree[T, V]) setCell(side float64, box func(leaf int32, slot int) spatial.Box[T, V]) error {
+func (t *Tree[T, V]) SetCell(side float64) error {
 	if !(side >= 0 && side*0 == 0) {
 		return fmt.Errorf("rtree: the cell size is %v; give a finite number, or zero for no filter", side)
 	}
 	if t.cells = nil; side > 0 {
-		t.cells = t.count(side, box)
+		t.cells = t.count(side)
 	}
 	return nil
 }
 
 // count returns a filter of the tree's items.
-func (t *Tree[T, V]) count(side float64, box func(leaf int32, slot int) spatial.Box[T, V]) *occupancy {
+func (t *Tree[T, V]) count(side float64) *occupancy {
 	var v V
 	o := &occupancy{side: side, flat: len(v) == 2, table: make([]counter, 64)}
 	for leaf := range t.Nodes(t.Height() - 1) {
 		for slot := range leaf.Entries {
-			o.add(o.under(InSpace(box(leaf.ID, slot))), 1)
+			o.add(o.under(InSpace(t.entry(leaf.ID, slot))), 1)
 		}
 	}
 	return o

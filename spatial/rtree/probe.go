@@ -80,9 +80,9 @@ func roundUp[T spatial.Float](x float64) T {
 	return T(math.Nextafter32(float32(x), float32(math.Inf(1))))
 }
 
-// Visit calls a function for each item whose true bounds the probe reaches, until it returns false. It is for callers
-// with a test of their own: a box or a ray may also bring up items that it misses by a rounding. For a ray or
-// nearness, the nearest nodes come first.
+// Visit calls a function for each item that the probe may reach, until it returns false. It is for callers with a test
+// of their own: it goes by a dynamic tree's fat boxes, and a box or a ray may also bring up items that it misses by
+// a rounding. For a ray or nearness, the nearest nodes come first.
 func (t *Tree[T, V]) Visit(p *Probe, mask uint32, visit func(id int32) bool, trace *spatial.Trace) spatial.Cost {
 	var w walk[T, V]
 	w.cost.Paths, w.mask = p.Kind, mask
@@ -179,17 +179,14 @@ func (d *Dynamic[T, V]) FalseCandidates(p *Probe, mask uint32, visit func(id int
 }
 
 func (d *Dynamic[T, V]) falseCandidates(w *walk[T, V], p *Probe, id int32, visit func(int32)) {
-	n, rows := &d.nodes[id], d.rowsOf(id)
+	n := &d.nodes[id]
 	var distances row[float64]
-	reached := w.reach(p, rows, &distances)
-	if n.height == 0 {
-		var fat [6]row[T]
-		for slot := range int(n.count) {
-			put(fat[:], slot, &d.fat[int(id)*Width+slot])
-		}
-		reached = w.reach(p, fat[:len(rows)], &distances) &^ reached
+	reached := n.matching(w.mask) & w.reach(p, d.rowsOf(id), &distances)
+	if n.height == 0 && reached != 0 {
+		var spare [6]row[T]
+		reached &^= w.reach(p, d.exactRows(n, reached, &spare), &distances)
 	}
-	for reached &= n.matching(w.mask); reached != 0; reached &= reached - 1 {
+	for ; reached != 0; reached &= reached - 1 {
 		if ref := n.ref[bits.TrailingZeros32(reached)]; n.height == 0 {
 			visit(ref)
 		} else {

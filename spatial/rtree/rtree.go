@@ -4,13 +4,14 @@
 // A [Tree] keeps these invariants, which [Tree.Validate] checks:
 //
 //   - A node has 1 to [Width] entries, and all leaves are at one depth. Only an empty tree has no node.
-//   - A leaf's entry is an item with its true bounds. Any other entry is a node, with bounds that hold all below it.
+//   - A leaf's entry is an item with its bounds. Any other entry is a node, with bounds that hold all below it.
 //   - A node knows its parent, how many items lie below it, and which categories any and all of them have.
 //   - With an occupancy filter, each coarse cell's count is the number of items over it.
 //
 // A [Dynamic] tree is a Tree whose items come, move and go. It adds these:
 //
-//   - Each item has a fat box that holds its true bounds. The entries above its leaf, and the filter, cover the fat box.
+//   - A leaf and the filter hold an item's fat box. Its true bounds lie in that and are kept by id, outside the nodes,
+//     so a small move touches no node. Queries decide on the true bounds.
 //   - Each item knows its leaf and slot, and every node but the root has at least five entries.
 //
 // A query matches the items that share a category bit with its mask. Faces and surfaces belong to their shapes, ties
@@ -35,7 +36,8 @@ type Tree[T spatial.Float, V spatial.Vec[T]] struct {
 	nodes []node
 	rows  []row[T] // for each node, its entries' minimum and then their maximum on each axis
 	root  int32
-	cells *occupancy // nil for no filter
+	cells *occupancy          // nil for no filter
+	exact []spatial.Box[T, V] // in a dynamic tree, whose leaves hold fat boxes: the true bounds, by id
 }
 
 type (
@@ -118,14 +120,6 @@ func (t *Tree[T, V]) bounds(id int32) (b spatial.Box[T, V]) {
 	return b
 }
 
-// extent returns the box that a query must reach to open a node. Over a dynamic tree's leaf, it holds the fat boxes.
-func (t *Tree[T, V]) extent(id int32) spatial.Box[T, V] {
-	if n := &t.nodes[id]; n.parent >= 0 {
-		return t.entry(n.parent, int(n.slot))
-	}
-	return t.bounds(id)
-}
-
 // newNode adds a node with no entries and no parent.
 func (t *Tree[T, V]) newNode(height uint8) int32 {
 	var v V
@@ -163,7 +157,7 @@ func finite[T spatial.Float, V spatial.Vec[T]](v V) bool {
 
 // note records what a query did with a node.
 func (t *Tree[T, V]) note(trace *spatial.Trace, id int32, outcome spatial.Outcome) {
-	b := t.extent(id)
+	b := t.bounds(id)
 	var bounds spatial.AABB3F
 	for a := range len(b.Min) {
 		to := worldAxis(a, len(b.Min))

@@ -12,25 +12,25 @@ const (
 	minSplit = 6 // the fewest entries that a split leaves in a node
 )
 
-// record is all that a slot of a dynamic tree holds. For a child, bounds and fat are equal.
+// record is all that a slot of a dynamic tree holds.
 type record[T spatial.Float, V spatial.Vec[T]] struct {
-	bounds, fat spatial.Box[T, V]
-	ref         int32
-	mask        uint32
+	fat  spatial.Box[T, V]
+	ref  int32
+	mask uint32
 }
 
 func (d *Dynamic[T, V]) read(id int32, slot int) record[T, V] {
 	n := &d.nodes[id]
-	return record[T, V]{d.entry(id, slot), d.fatAt(id, slot), n.ref[slot], n.mask[slot]}
+	return record[T, V]{d.entry(id, slot), n.ref[slot], n.mask[slot]}
 }
 
 // write fills a slot, and points its item or child back at it.
 func (d *Dynamic[T, V]) write(id int32, slot int, e *record[T, V]) {
-	n, at := &d.nodes[id], int(id)*Width+slot
-	put(d.rowsOf(id), slot, &e.bounds)
-	d.fat[at], n.ref[slot], n.mask[slot] = e.fat, e.ref, e.mask
+	n := &d.nodes[id]
+	put(d.rowsOf(id), slot, &e.fat)
+	n.ref[slot], n.mask[slot] = e.ref, e.mask
 	if n.height == 0 {
-		d.where[e.ref] = int32(at + 1)
+		d.places[e.ref].at = id*Width + int32(slot) + 1
 	} else {
 		d.nodes[e.ref].parent, d.nodes[e.ref].slot = id, uint8(slot)
 	}
@@ -38,18 +38,7 @@ func (d *Dynamic[T, V]) write(id int32, slot int, e *record[T, V]) {
 
 // recordOf returns the entry that a node's parent should have for it.
 func (d *Dynamic[T, V]) recordOf(id int32) record[T, V] {
-	b := d.cover(id)
-	return record[T, V]{b, b, id, d.nodes[id].union}
-}
-
-// cover returns the box round a node's fat boxes.
-func (d *Dynamic[T, V]) cover(id int32) spatial.Box[T, V] {
-	fat := d.fat[int(id)*Width:][:d.nodes[id].count]
-	b := fat[0]
-	for i := range fat {
-		extend(&b, &fat[i])
-	}
-	return b
+	return record[T, V]{d.bounds(id), id, d.nodes[id].union}
 }
 
 func extend[T spatial.Float, V spatial.Vec[T]](b, by *spatial.Box[T, V]) {
@@ -73,7 +62,6 @@ func (d *Dynamic[T, V]) allocate(height uint8) int32 {
 		d.free, d.nodes[id] = d.free[:last], node{height: height, parent: -1}
 		return id
 	}
-	d.fat = append(d.fat, make([]spatial.Box[T, V], Width)...)
 	id := d.newNode(height)
 	if cap(d.free) < len(d.nodes) {
 		d.free = make([]int32, 0, cap(d.nodes))
@@ -109,44 +97,49 @@ func (d *Dynamic[T, V]) insert(e *record[T, V], height uint8) {
 			d.attach(id, e)
 			return
 		}
-		fat := d.fat[int(id)*Width:][:Width]
 		var slot int
 		if holders := touching(rows, &inside) & n.used(); holders != 0 {
-			slot = smallest(fat, holders)
+			slot = smallest(rows, holders)
 		} else {
 			near := touching(rows, &touches) & n.used()
 			if near == 0 {
 				near = n.used()
 			}
-			slot = leastGrown(fat, near, &e.fat)
-			extend(&fat[slot], &e.fat)
-			put(rows, slot, &fat[slot])
+			slot = leastGrown(rows, near, &inside)
+			for r := 0; r < len(rows); r += 2 {
+				rows[r][slot], rows[r+1][slot] = min(rows[r][slot], inside[r]), max(rows[r+1][slot], inside[r+1])
+			}
 		}
 		n.mask[slot] |= e.mask
 		id = n.ref[slot]
 	}
 }
 
-func smallest[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], among slots) int {
+// smallest returns the slot with the least girth.
+func smallest[T spatial.Float](rows []row[T], among slots) int {
 	if among&(among-1) == 0 {
 		return bits.TrailingZeros32(among)
 	}
 	least := uint64(math.MaxUint64)
 	for ; among != 0; among &= among - 1 {
-		i := bits.TrailingZeros32(among)
-		least = min(least, ranked(girth(&boxes[i]), i))
+		i := bits.TrailingZeros32(among) % Width
+		var sides T
+		for r := 1; r < len(rows); r += 2 {
+			sides += rows[r][i] - rows[r-1][i]
+		}
+		least = min(least, ranked(float64(sides), i))
 	}
 	return int(least % Width)
 }
 
-// leastGrown returns the box whose girth would grow least by taking in b.
-func leastGrown[T spatial.Float, V spatial.Vec[T]](boxes []spatial.Box[T, V], among slots, b *spatial.Box[T, V]) int {
+// leastGrown returns the slot whose girth would grow least by taking in a box, given as each axis's minimum and maximum.
+func leastGrown[T spatial.Float](rows []row[T], among slots, b *[6]T) int {
 	least := uint64(math.MaxUint64)
 	for ; among != 0; among &= among - 1 {
-		i := bits.TrailingZeros32(among)
+		i := bits.TrailingZeros32(among) % Width
 		var growth T
-		for a := range len(b.Min) {
-			growth += max(boxes[i].Min[a]-b.Min[a], 0) + max(b.Max[a]-boxes[i].Max[a], 0)
+		for r := 1; r < len(rows); r += 2 {
+			growth -= min(b[r-1]-rows[r-1][i], 0) + min(rows[r][i]-b[r], 0)
 		}
 		least = min(least, ranked(float64(growth), i))
 	}
@@ -246,10 +239,11 @@ func alongAxis[T spatial.Float, V spatial.Vec[T]](entries *[Width + 1]record[T, 
 // remove empties a slot and mends the nodes above it.
 func (d *Dynamic[T, V]) remove(id int32, slot int) {
 	n := &d.nodes[id]
-	gone, items := d.fatAt(id, slot), int32(1)
+	items := int32(1)
 	if n.height > 0 {
 		items = d.nodes[n.ref[slot]].items
 	}
+	d.shrink(id, slot)
 	if n.count--; slot < int(n.count) {
 		last := d.read(id, int(n.count))
 		d.write(id, slot, &last)
@@ -261,13 +255,12 @@ func (d *Dynamic[T, V]) remove(id int32, slot int) {
 	if n.union != n.common {
 		d.recategorize(id)
 	}
-	d.shrink(id, gone)
 
 	switch {
 	case id != d.root && n.count < minFill:
 		d.dissolve(id)
 	case n.count == 0:
-		d.nodes, d.rows, d.fat, d.free = d.nodes[:0], d.rows[:0], d.fat[:0], d.free[:0]
+		d.nodes, d.rows, d.free = d.nodes[:0], d.rows[:0], d.free[:0]
 	case n.count == 1 && n.height > 0:
 		d.root = n.ref[0]
 		d.nodes[d.root].parent = -1
@@ -288,33 +281,37 @@ func (d *Dynamic[T, V]) recategorize(id int32) {
 	}
 }
 
-// shrink pulls in the boxes round a node and those above it, as far as a box that is gone held them out.
-func (d *Dynamic[T, V]) shrink(id int32, gone spatial.Box[T, V]) {
-	for n := &d.nodes[id]; n.parent >= 0; id, n = n.parent, &d.nodes[n.parent] {
-		entry, fat := &d.fat[int(n.parent)*Width+int(n.slot)], d.fat[int(id)*Width:][:n.count]
-		was := *entry
-		for a := range len(gone.Min) {
-			if gone.Min[a] == was.Min[a] {
-				lo := fat[0].Min[a]
-				for i := range fat {
-					lo = min(lo, fat[i].Min[a])
-				}
-				entry.Min[a] = lo
+// shrink pulls in the boxes above a slot that is about to be emptied, on each side where it held them out.
+func (d *Dynamic[T, V]) shrink(id int32, slot int) {
+	rows, last := d.rowsOf(id), d.nodes[id].count-1
+	for r := range rows {
+		gone := rows[r][slot]
+		rows[r][slot] = rows[r][last] // the last slot is about to take its place
+		for at, count := id, last; d.nodes[at].parent >= 0; count = d.nodes[at].count {
+			n := &d.nodes[at]
+			side := &d.rowsOf(n.parent)[r][n.slot%Width]
+			if *side != gone {
+				break
 			}
-			if gone.Max[a] == was.Max[a] {
-				negated := -fat[0].Max[a] // min is the faster of the two
-				for i := range fat {
-					negated = min(negated, -fat[i].Max[a])
-				}
-				entry.Max[a] = -negated
+			if *side = outermost(d.rowsOf(at)[r][:count], r%2 == 1); *side == gone {
+				break
 			}
+			at = n.parent
 		}
-		if *entry == was {
-			return
-		}
-		put(d.rowsOf(n.parent), int(n.slot), entry)
-		gone = was
 	}
+}
+
+// outermost returns the least of some values, or the greatest.
+func outermost[T spatial.Float](values []T, greatest bool) T {
+	sign := T(1)
+	if greatest {
+		sign = -1
+	}
+	least := sign * values[0]
+	for _, v := range values[1:] {
+		least = min(least, sign*v)
+	}
+	return sign * least
 }
 
 // dissolve frees a node that has too few entries, and finds each of them another.

@@ -1,18 +1,9 @@
 package rtree
 
-import (
-	"fmt"
-
-	"plumbline/spatial"
-)
+import "fmt"
 
 // Validate returns an error that names the first broken invariant, or nil.
 func (t *Tree[T, V]) Validate() error {
-	return t.validateWith(t.entry)
-}
-
-// validateWith is given the box by which the occupancy filter counts the item in a slot.
-func (t *Tree[T, V]) validateWith(counted func(leaf int32, slot int) spatial.Box[T, V]) error {
 	if len(t.nodes) > 0 {
 		seen := make(map[int32]struct{}, t.Len())
 		if err := t.validate(t.root, -1, t.nodes[t.root].height, seen); err != nil {
@@ -22,12 +13,12 @@ func (t *Tree[T, V]) validateWith(counted func(leaf int32, slot int) spatial.Box
 	if t.cells == nil {
 		return nil
 	}
-	return t.cells.check(t.count(t.cells.side, counted))
+	return t.cells.check(t.count(t.cells.side))
 }
 
 // Validate returns an error that names the first broken invariant, or nil.
 func (d *Dynamic[T, V]) Validate() error {
-	if err := d.validateWith(d.fatAt); err != nil {
+	if err := d.Tree.Validate(); err != nil {
 		return err
 	}
 	live, items := 0, 0
@@ -47,8 +38,8 @@ func (d *Dynamic[T, V]) Validate() error {
 	if live+len(d.free) != len(d.nodes) {
 		return fmt.Errorf("rtree: of %d nodes, %d are in use and %d are free", len(d.nodes), live, len(d.free))
 	}
-	for _, at := range d.where {
-		items += int(bit(at != 0))
+	for _, p := range d.places {
+		items += int(bit(p.at != 0))
 	}
 	if items != d.Len() {
 		return fmt.Errorf("rtree: %d back-pointers for %d items", items, d.Len())
@@ -62,13 +53,12 @@ func (d *Dynamic[T, V]) validateFat(id int32) error {
 		return fmt.Errorf("rtree: node %d has only %d entries, or is not in its parent", id, n.count)
 	}
 	for slot, ref := range n.ref[:n.count] {
-		fat, bounds := d.fatAt(id, slot), d.entry(id, slot)
-		switch {
-		case n.height > 0 && (fat != bounds || fat != d.cover(ref)):
+		switch fat := d.entry(id, slot); {
+		case n.height > 0 && fat != d.bounds(ref):
 			return fmt.Errorf("rtree: node %d's entry is not the box round the fat boxes of its child %d", id, ref)
-		case n.height == 0 && !fat.Contains(bounds):
+		case n.height == 0 && !fat.Contains(d.exact[ref]):
 			return fmt.Errorf("rtree: item %d is outside its fat box", ref)
-		case n.height == 0 && d.find(ref) != int(id)*Width+slot:
+		case n.height == 0 && d.places[ref] != place[T, V]{fat, id*Width + int32(slot) + 1}:
 			return fmt.Errorf("rtree: item %d's back-pointer is not to slot %d of node %d", ref, slot, id)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"plumbline/spatial"
 	"plumbline/spatial/rtree"
@@ -212,6 +213,7 @@ func (p *Part) commit() spatial.Cost {
 	if *c = (Changes{Reinserted: c.Reinserted[:0]}); cap(c.Reinserted) < len(p.dirty) {
 		c.Reinserted = make([]int32, 0, cap(p.written))
 	}
+	p.free = slices.Grow(p.free, len(p.written)-len(p.free))
 	changed := false
 	for _, slot := range p.dirty {
 		was, now := &p.committed[slot], &p.written[slot]
