@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"plumbline/internal/axes"
+	"plumbline/internal/coverage"
+	"plumbline/internal/figure"
+	"plumbline/internal/ground"
+	"plumbline/internal/walk"
+)
+
+func init() {
+	register(command{name: "coverage", summary: "Audit the walkable surface for holes, cracks, traps and hot spots.",
+		flags: func() runner { return new(coverageCommand) }})
+}
+
+// coverageRows is the most findings that the table lists without --all.
+const coverageRows = 30
+
+type coverageCommand struct {
+	Level    string    `arg:"" optional:"" help:"A .glb, .gltf or .plumbline.toml file; demo (the default) for the built-in level; - for standard input."`
+	Baseline string    `placeholder:"F.json" help:"An earlier run's --json output. Only findings that are not in it fail."`
+	FailOn   string    `placeholder:"error|warning|never" enum:"error,warning,never" default:"error" help:"The least severity that makes the exit status 1. The default is error."`
+	Axes     axes.Axes `placeholder:"ENGINE" help:"Give positions in the axes of gltf, godot, unity, unreal or blender."`
+	All      bool      `help:"List every finding, accepted ones too."`
+	levelFlags
+	jsonFlag
+}
+
+func (*coverageCommand) Help() string {
+	return "The agent starts at the level's spawn points, or on its largest walkable area. Accepted findings never fail." +
+		examples("plumbline coverage level.glb --axes blender",
+			"plumbline coverage level.glb --set agent.step=0.45 --set agent.jump_height=1",
+			"plumbline coverage level.glb --json --fail-on never > baseline.json",
+			"plumbline coverage level.glb --baseline baseline.json --fail-on warning")
+}
+
+func (cmd *coverageCommand) Run(c *console) error {
+	baseline, err := cmd.readBaseline(c)
+	if err != nil {
+		return err
+	}
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return err
+	}
+	g, err := ground.Build(level)
+	if err != nil {
+		return err
+	}
+	report, err := auditLevel(c, g)
+	if err != nil {
+		return err
+	}
+	var diff *coverage.Diff
+	judged := report.Findings
+	if cmd.Baseline != "" {
+		d := coverage.Compare(baseline, report.Findings)
+		diff, judged = &d, d.New
+	}
+	if !cmd.JSON {
+		cmd.print(c, report, diff, len(level.Files) > 1)
+	} else if err := printJSON(c, report.Document(cmd.Axes, diff)); err != nil {
+		return err
+	}
+	var least coverage.Severity
+	if least.UnmarshalText([]byte(cmd.FailOn)) == nil &&
+		slices.ContainsFunc(judged, func(f coverage.Finding) bool { return !f.Accepted && f.Severity >= least }) {
+		return errFound
+	}
+	return nil
+}
+
+func (cmd *coverageCommand) readBaseline(c *console) ([]coverage.Finding, error) {
+	if cmd.Baseline == "" {
+		return nil, nil
+	}
+	file, name, err := c.open(cmd.Baseline)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, 1<<28))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return coverage.ParseBaseline(name, text)
+}
+
+// auditLevel audits with a progress bar, and warns of whatever may make the result misleading.
+func auditLevel(c *console, g *ground.Ground) (*coverage.Report, error) {
+	level, units := g.Level, walk.Scale(g)
+	rules := cmp.Or(level.RulesPath, "a rules file")
+	if units.Guessed {
+		c.warnf("%s looks far from metre scale: %s. It is audited at %g units a metre; to choose, put units_per_metre in %s.",
+			level.Name, units.Evidence, units.PerMetre, rules)
+	}
+	for _, h := range level.LikelyHelpers() {
+		c.warnf("%s: %s; if it is not a part of the level, give it the role \"ignored\" in %s.", level.Name, h, rules)
+	}
+	update, done := c.progress()
+	report, err := coverage.Audit(c.ctx, g, coverage.Options{UnitsPerMetre: units.PerMetre, Progress: update})
+	if done(); err != nil {
+		return nil, fmt.Errorf("%s: %w", level.Name, err)
+	}
+	for _, warning := range report.Warnings {
+		c.warnf("%s: %s", level.Name, warning)
+	}
+	return report, nil
+}
+
+func (cmd *coverageCommand) print(c *console, r *coverage.Report, diff *coverage.Diff, severalFiles bool) {
+	area := func(v float64) string { return figure.Number(v/r.UnitsPerMetre/r.UnitsPerMetre) + " m²" }
+	t := newTable("", "")
+	t.add("Level", r.Level)
+	t.add("Agent", fmt.Sprintf("radius %g m, height %g m, step %g m, slope %g°, drop %g m", r.Agent.Radius, r.Agent.Height, r.Agent.Step, r.Agent.Slope, r.Agent.Drop))
+	start := r.Start.String()
+	if !r.Start.FromSpawns && len(r.Start.Points) > 0 {
+		start += ", at " + figure.Point(cmd.Axes.FromGLTF(r.Start.Points[0].D()).F())
+	}
+	t.add("Start", start)
+	t.add("Samples", figure.Number(r.Step/r.UnitsPerMetre)+" m apart, and wider on plain ground")
+	t.add("Walkable", fmt.Sprintf("%s, of which %s is reachable", area(r.Walkable), figure.Percent(r.Reachable, r.Walkable)))
+	t.add("Findings", fmt.Sprintf("%s, %s, %s", figure.Plural(r.Count(coverage.Error), "error"),
+		figure.Plural(r.Count(coverage.Warning), "warning"), figure.Plural(r.Count(coverage.Note), "note")))
+	if open := r.Count(coverage.Error) + r.Count(coverage.Warning) + r.Count(coverage.Note); open < len(r.Findings) {
+		t.add("Accepted", figure.Count(len(r.Findings)-open))
+	}
+	if diff != nil {
+		t.add("Baseline", fmt.Sprintf("%d new, %d fixed, %d unchanged", len(diff.New), len(diff.Fixed), len(diff.Unchanged)))
+	}
+	t.print(c)
+
+	if diff == nil {
+		cmd.printFindings(c, "SEVERITY", r.Findings, severalFiles)
+	} else {
+		cmd.printFindings(c, "NEW", diff.New, severalFiles)
+		cmd.printFindings(c, "FIXED", diff.Fixed, severalFiles)
+		if cmd.All {
+			cmd.printFindings(c, "UNCHANGED", diff.Unchanged, severalFiles)
+		}
+	}
+
+	t = newTable("ROOM", ">WALKABLE", ">REACHABLE", ">UNLIT", ">MEDIAN TESTS", ">P99", ">WORST")
+	for _, room := range r.Rooms {
+		t.add(cmp.Or(room.Name, "(no room)"), area(room.Walkable), figure.Percent(room.Reachable, room.Walkable), figure.Percent(room.Unlit, room.Walkable),
+			figure.Count(room.MedianTests), figure.Count(room.P99Tests), figure.Count(room.WorstTests))
+	}
+	if len(r.Rooms) > 0 {
+		c.printf("")
+		t.print(c)
+	}
+}
+
+func (cmd *coverageCommand) printFindings(c *console, heading string, list []coverage.Finding, severalFiles bool) {
+	if !cmd.All {
+		list = slices.DeleteFunc(slices.Clone(list), func(f coverage.Finding) bool { return f.Accepted })
+	}
+	if len(list) == 0 {
+		return
+	}
+	shown := len(list)
+	if !cmd.All {
+		shown = min(shown, coverageRows)
+	}
+	t := newTable(heading, "ID", "POSITION", "NODE", "WHAT")
+	for _, f := range list[:shown] {
+		severity, node, what := f.Severity.String(), f.Node, f.Message
+		if severalFiles && f.File != "" {
+			node = f.File + ": " + node
+		}
+		if f.Accepted {
+			severity, what = "accepted", what+" ("+f.Reason+")"
+		}
+		t.add(severity, f.ID, figure.Point(cmd.Axes.FromGLTF(f.Pos.D()).F()), node, what)
+	}
+	c.printf("")
+	t.print(c)
+	if shown < len(list) {
+		c.printf("and %s more; --all lists them", figure.Count(len(list)-shown))
+	}
+}

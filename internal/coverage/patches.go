@@ -1,0 +1,108 @@
+package coverage
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"plumbline/internal/walk"
+)
+
+// findPatches reports the slopes, low ceilings and floors with no collider that the agent gets to the edge of.
+func (a *audit) findPatches() {
+	seen := make([]bool, len(a.samples))
+	for i := range a.samples {
+		class := a.samples[i].class
+		if seen[i] || class != SteepFloor && class != LowFloor && class != DrawnFloor || a.ctx.Err() != nil {
+			continue
+		}
+		members, met := []int32{int32(i)}, false
+		seen[i] = true
+		for k := 0; k < len(members); k++ {
+			s := &a.samples[members[k]]
+			for j := range a.adjoining(members[k]) {
+				if t := &a.samples[j]; t.class == class && !seen[j] {
+					members, seen[j] = append(members, j), true
+				} else if !met && t.reached() {
+					met = a.inSight(t, s)
+				}
+			}
+		}
+		if met {
+			a.reportPatch(class, members)
+		}
+	}
+}
+
+func (a *audit) reportPatch(class Class, members []int32) {
+	p := a.patchOf(members)
+	switch class {
+	case DrawnFloor:
+		if p.size >= 3*a.radius*a.radius && a.hasMiddle(members) {
+			f := p.finding(NoCollider, Warning)
+			f.Message = fmt.Sprintf("%s of drawn floor has no solid floor under it", a.surfaceArea(p.size))
+			a.add(f, p.face)
+		}
+	case SteepFloor:
+		if p.size >= a.m2(0.75) && float64(p.bounds.Size()[1]) > a.climb && a.hasMiddle(members) {
+			f := p.finding(Steep, Note)
+			f.Size = degrees(a.median(members, func(s *sample) float64 { return gradeOf(a.triangle(s.face)) }))
+			f.Message = fmt.Sprintf("%s of slope is too steep: %.0f°, limit %s°", a.surfaceArea(p.size), f.Size, digits(a.report.Agent.Slope))
+			a.add(f, p.face)
+		}
+	default:
+		// Nobody expects to walk under a bench.
+		headroom := a.median(members, func(s *sample) float64 { return float64(s.room) })
+		if p.size < a.m2(0.5) || headroom < a.crown/2 {
+			return
+		}
+		var ceilings tally
+		for _, i := range some(members, 64) {
+			s := &a.samples[i]
+			if hit := a.floor(s.xz(), s.y()+float64(s.room)+a.m(0.001)); hit.Found {
+				a.count(&ceilings, hit.Triangle, 1)
+			}
+		}
+		a.count(&ceilings, p.face, 0)
+		f := p.finding(Headroom, Note)
+		f.Size, f.Link = headroom, &Segment{p.pos, raised(p.pos, headroom)}
+		f.Message = fmt.Sprintf("%s of floor has %s of headroom, and the agent needs %s", a.surfaceArea(p.size), a.length(headroom), a.length(a.needs()))
+		a.add(f, a.ranked(&ceilings)[0].triangle)
+	}
+}
+
+// hasMiddle reports whether a patch is more than a thin strip: one of its samples has its like on three sides.
+func (a *audit) hasMiddle(members []int32) bool {
+	return slices.ContainsFunc(members, func(i int32) bool {
+		n := 0
+		for j := range a.adjoining(i) {
+			if a.samples[j].class == a.samples[i].class {
+				n++
+			}
+		}
+		return n >= 3
+	})
+}
+
+func (a *audit) median(members []int32, measure func(*sample) float64) float64 {
+	var values []float64
+	for _, i := range some(members, 255) {
+		values = append(values, measure(&a.samples[i]))
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// degrees returns the angle of a grade to a tenth of a degree, the same on every CPU.
+func degrees(grade float64) float64 {
+	low, high := 0.0, 90.0
+	for range 16 {
+		middle := (low + high) / 2
+		if sin, cos := walk.SinCos(middle * math.Pi / 180); sin < grade*cos {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return math.Round(low*10) / 10
+}

@@ -1,0 +1,104 @@
+package coverage
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
+
+// chooseStarts reports bad spawn points, and returns the areas that the agent starts in.
+func (a *audit) chooseStarts() (areas []int32) {
+	spawns := slices.Clone(a.level.Spawns)
+	for _, p := range a.options.Spawns {
+		spawns = append(spawns, loaders.Spawn{Position: p, Node: -1})
+	}
+	start := &a.report.Start
+	for _, spawn := range spawns {
+		if i := a.checkSpawn(spawn); i >= 0 {
+			areas, start.Points = append(areas, a.samples[i].area), append(start.Points, a.samples[i].pos)
+		}
+	}
+	if start.FromSpawns = len(areas) > 0; start.FromSpawns {
+		return areas
+	}
+	best, most := -1, 0.0
+	for id := range a.areas {
+		// Nobody is meant to be on a roof, however large it is, unless there is nowhere else.
+		r := &a.areas[id]
+		worth := r.size
+		if r.roof > r.size/4 {
+			worth /= 16
+		}
+		if r.buried {
+			worth /= 1 << 20
+		}
+		if worth > most {
+			best, most = id, worth
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	start.Points = []spatial.Vec3F{a.patchOf(a.areas[best].members).pos}
+	return []int32{int32(best)}
+}
+
+// checkSpawn reports a spawn point if it is bad, and returns the sample where an agent from it ends up, or -1.
+func (a *audit) checkSpawn(spawn loaders.Spawn) int32 {
+	p, at, y := a.probes[0], flat(spawn.Position), float64(spawn.Position[1])
+	f := Finding{Kind: BadSpawn, Severity: Error, Pos: spawn.Position, Triangle: -1, Node: spawn.Name,
+		Bounds: prism(at, at, a.radius, y, y+a.height)}
+	if spawn.Node >= 0 {
+		f.Node, f.File = a.nodeNames(spawn.Node)
+	}
+	// A spawn point may be a little sunk, or hover as the middle of a capsule does. Its own mesh is a marker.
+	floor, ceiling, marked := math.Inf(-1), math.Inf(1), false
+	for _, hit := range p.stack(at.at(math.MaxFloat32)) {
+		own := spawn.Node >= 0 && a.level.MeshOf(hit.Triangle).Node == spawn.Node
+		if marked = marked || own; float64(hit.Y) <= y+a.knee {
+			floor = float64(hit.Y)
+			break
+		} else if !own {
+			ceiling = float64(hit.Y)
+		}
+	}
+	reach := 2 * a.radius
+	if marked {
+		reach += a.m(1.5)
+	}
+	i := a.standingNear(at.at(max(floor, -math.MaxFloat32)), reach, !marked)
+	switch {
+	case a.inside(at.at(max(y, floor)+a.knee*0.9), spawn.Node):
+		f.Message, i = "The spawn point is inside a solid", -1
+	case math.IsInf(floor, -1):
+		f.Message, i = "The spawn point has no floor under it", -1
+	case ceiling-floor < a.crown:
+		f.Size = ceiling - floor
+		f.Message = fmt.Sprintf("The spawn point has %s of headroom, and the agent needs %s", a.length(f.Size), a.length(a.needs()))
+	case y-floor > a.drop+a.height/2:
+		f.Size, f.Link = y-floor, &Segment{spawn.Position, at.at(floor)}
+		f.Message = fmt.Sprintf("The spawn point is %s over the floor, and the safe drop is %s", a.length(f.Size), a.length(a.m(a.report.Agent.Drop)))
+	case i < 0:
+		f.Message = "The agent cannot stand at the spawn point: it is too steep or too narrow"
+	default:
+		return i
+	}
+	a.report.Findings = append(a.report.Findings, f)
+	return i
+}
+
+// standingNear returns the nearest sample within reach of a point on a floor where the agent can stand, or -1.
+func (a *audit) standingNear(p spatial.Vec3F, reach float64, inSight bool) int32 {
+	best, least, y := int32(-1), math.Inf(1), float64(p[1])
+	for _, i := range a.within(flat(p), reach, y-a.knee-reach, y+a.knee+reach, false) {
+		s := &a.samples[i]
+		if d := s.pos.D().Sub(p.D()).Len(); s.stance == stands && d < least && (inSight || !a.areas[s.area].buried) &&
+			!(inSight && a.hidden(raised(p, a.knee), raised(s.pos, a.knee))) {
+			best, least = i, d
+		}
+	}
+	return best
+}
