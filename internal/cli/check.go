@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/gamelog"
+	"plumbline/internal/ground"
+	"plumbline/internal/judge"
+	"plumbline/internal/play"
+)
+
+func init() {
+	register(command{name: "check", summary: "Judge a game's own queries and answers.", flags: func() runner { return new(checkCommand) }})
+}
+
+type checkCommand struct {
+	Level string   `arg:"" help:"A .glb, .gltf or .plumbline.toml file; demo for the built-in level."`
+	Log   string   `arg:"" help:"The game's log: JSON Lines, plain or gzipped; - for standard input."`
+	Tag   []string `placeholder:"TAG" sep:"none" help:"Judge only the queries with this tag. May be repeated."`
+	Worst int      `placeholder:"N" default:"3" help:"How many of each group to show, up to 5. --json lists them all."`
+	logFlags
+	levelFlags
+	jsonFlag
+}
+
+func (*checkCommand) Help() string {
+	return `A log has one JSON object a line, such as {"op":"floor","from":[2,6,3],"got":5}, in the game's own axes and units. ` +
+		"Other lines, and text before a record, are passed over. The exit status is 1 if an answer is wrong, and otherwise 2 if a record is damaged." +
+		examples("plumbline check level.glb game.jsonl",
+			"plumbline check level.glb Saved/Logs/Game.log --axes unreal --header tolerance=0.5",
+			"plumbline check level.glb game.jsonl.gz --tag footstep --json")
+}
+
+// logFlags is embedded by commands that read a game's log.
+type logFlags struct {
+	Axes   string   `placeholder:"ENGINE" help:"Override the log's axes: gltf, godot, unity, unreal or blender."`
+	Header []string `placeholder:"KEY=VALUE" sep:"none" help:"Override a field of the log's header: scale, cellSize, tolerance, ignoreBackFaces, excludeEdges or floorDepth. May be repeated."`
+}
+
+// openLog is a game's log that is being read. It warns of each problem as it comes.
+type openLog struct {
+	*gamelog.Reader
+	io.Closer
+	name    string
+	damaged []gamelog.Problem // the first mostListed
+	warned  []string
+}
+
+// mostListed bounds the memory and the output for a log whose every line is damaged.
+const mostListed = 1000
+
+func (f *logFlags) openLog(c *console, path string) (*openLog, error) {
+	options := gamelog.Options{Header: f.Header}
+	if f.Axes != "" {
+		options.Header = append(slices.Clone(f.Header), "axes="+f.Axes)
+	}
+	file, name, err := c.open(path)
+	if err != nil {
+		return nil, err
+	}
+	log := &openLog{Closer: file, name: name, damaged: []gamelog.Problem{}, warned: []string{}}
+	options.Problem = func(p gamelog.Problem) {
+		switch {
+		case p.Damaged && len(log.damaged) < mostListed:
+			log.damaged = append(log.damaged, p)
+		case !p.Damaged && len(log.warned) < mostListed:
+			log.warned = append(log.warned, fmt.Sprintf("line %d: %s", p.Line, p.Message))
+		default:
+			return
+		}
+		c.warnf("%s: line %d: %s", name, p.Line, p.Message)
+	}
+	log.Reader = gamelog.NewReader(name, file, options)
+	return log, nil
+}
+
+// sumUp says what was not used, once the log has been read.
+func (l *openLog) sumUp(c *console) {
+	if l.PassedOver > 0 {
+		c.warnf("%s: passed over %s with no record", l.name, figure.Plural(l.PassedOver, "line"))
+	}
+	if l.Damaged > mostListed {
+		c.warnf("%s: %s more are damaged", l.name, figure.Count(l.Damaged-mostListed))
+	}
+}
+
+func (cmd *checkCommand) Run(c *console) error {
+	if looksLikeLevel(cmd.Log) && !looksLikeLevel(cmd.Level) {
+		return fmt.Errorf("the level comes first: plumbline check %s %s", cmd.Log, cmd.Level)
+	}
+	log, err := cmd.openLog(c, cmd.Log)
+	if err != nil {
+		return err
+	}
+	defer log.Close() //nolint:errcheck // it was only read
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return err
+	}
+	g, err := ground.Build(level)
+	if err != nil {
+		return err
+	}
+	report := &checkReport{console: c, level: level, log: log, judge: judge.New(g)}
+	if err := cmd.judgeAll(report); err != nil {
+		return err
+	}
+	log.sumUp(c)
+	report.warnOfLimits()
+	if cmd.JSON {
+		err = report.endJSON()
+	} else {
+		report.print(cmd.Worst)
+	}
+	switch {
+	case err != nil:
+		return err
+	case report.judge.Summary.Wrong > 0:
+		return errFound
+	case log.Damaged > 0:
+		return fmt.Errorf("%s: %s could not be judged, the first on line %d; mend or remove them",
+			log.name, figure.Plural(log.Damaged, "damaged record"), log.damaged[0].Line)
+	}
+	return nil
+}
+
+func looksLikeLevel(path string) bool {
+	return path == play.BuiltIn || slices.Contains([]string{".glb", ".gltf", ".toml"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func (cmd *checkCommand) judgeAll(report *checkReport) error {
+	for {
+		r, err := report.log.Next()
+		switch {
+		case errors.Is(err, io.EOF) && cmd.Tag != nil && report.judge.Summary.Queries == 0:
+			return fmt.Errorf("%s has no query tagged %q; leave out --tag to see its tags", report.log.name, strings.Join(cmd.Tag, ", "))
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case cmd.Tag != nil && r.Op.IsQuery() && !slices.Contains(cmd.Tag, r.Tag):
+			continue
+		}
+		if found := report.judge.Check(r); cmd.JSON {
+			report.streamJSON(found)
+		}
+	}
+}

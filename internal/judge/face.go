@@ -1,0 +1,184 @@
+package judge
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// rimSteps is how many float32 steps from an open rim either answer is accepted: four, and a little for rounding.
+const rimSteps = 4.25
+
+// face is a triangle as seen along a cast, which passes through the origin.
+type face struct {
+	id      int32
+	corners [3]spatial.Vec2D
+	area    float64 // twice it, signed; zero when seen edge on
+	inside  bool
+	onEdge  bool
+	depth   float64 // where the cast meets it, or of its nearest point
+	slope   float64 // the change in depth for each unit across
+	gap     float64 // across to its nearest edge
+	step    float64 // float32's, across that edge
+	band    float64 // a gap up to this is within the steps
+	extent  float64
+}
+
+// aim sets the two ways across the cast. They are exact for one along an axis.
+func (q *cast) aim() {
+	var least spatial.Vec3D
+	x, y, z := math.Abs(q.unit[0]), math.Abs(q.unit[1]), math.Abs(q.unit[2])
+	switch {
+	case x <= y && x <= z:
+		least[0] = 1
+	case y <= z:
+		least[1] = 1
+	default:
+		least[2] = 1
+	}
+	q.across = q.unit.Cross(least).Unit()
+	q.up = q.unit.Cross(q.across)
+}
+
+func cross(a, b spatial.Vec2D) float64 { return float64(a[0]*b[1]) - float64(a[1]*b[0]) }
+
+func length(x, y float64) float64 { return math.Sqrt(float64(x*x) + float64(y*y)) }
+
+func (j *Judge) project(id int32) (corners [3]spatial.Vec2D, depths [3]float64) {
+	q := &j.cast
+	for i, v := range &j.ground.Level.Triangles[id] {
+		to := v.D().Sub(q.from.D())
+		corners[i], depths[i] = spatial.Vec2D{to.Dot(q.across), to.Dot(q.up)}, to.Dot(q.unit)
+		if q.floor {
+			depths[i] = -float64(v[1])
+		}
+	}
+	return corners, depths
+}
+
+// weigh returns the barycentric weights of a point, times their sum, and whether the triangle covers it.
+func weigh(corners *[3]spatial.Vec2D, p spatial.Vec2D) (w [3]float64, covers bool) {
+	for i := range w {
+		a, b := corners[(i+1)%3], corners[(i+2)%3]
+		w[i] = cross(spatial.Vec2D{a[0] - p[0], a[1] - p[1]}, spatial.Vec2D{b[0] - p[0], b[1] - p[1]})
+	}
+	return w, (w[0] > 0 || w[1] > 0 || w[2] > 0) != (w[0] < 0 || w[1] < 0 || w[2] < 0)
+}
+
+// nearestOn returns the point of an edge that is nearest to the origin, and how far along the edge it is.
+func nearestOn(a, b spatial.Vec2D) (p spatial.Vec2D, share float64) {
+	x, y := b[0]-a[0], b[1]-a[1]
+	square := float64(x*x) + float64(y*y)
+	share = -(float64(a[0]*x) + float64(a[1]*y)) / square
+	switch {
+	case !(share > 0):
+		return a, 0
+	case share >= 1:
+		return b, 1
+	}
+	side := cross(a, b) / square
+	return spatial.Vec2D{float64(y * side), float64(-x * side)}, share
+}
+
+func (j *Judge) view(id int32) face {
+	q, t := &j.cast, &j.ground.Level.Triangles[id]
+	q.aim()
+	f := face{id: id, gap: math.Inf(1)}
+	var depths, w [3]float64
+	f.corners, depths = j.project(id)
+	w, f.inside = weigh(&f.corners, spatial.Vec2D{})
+	f.area = w[0] + w[1] + w[2]
+	edge := 0
+	for i, a := range f.corners {
+		next := (i + 1) % 3
+		p, share := nearestOn(a, f.corners[next])
+		if gap := length(p[0], p[1]); gap < f.gap {
+			edge, f.gap, f.depth = i, gap, depths[i]+float64(share*(depths[next]-depths[i]))
+		}
+		f.extent = max(f.extent, math.Abs(a[0]), math.Abs(a[1]))
+	}
+	if f.inside {
+		f.depth = depths[0] + (float64(w[1]*(depths[1]-depths[0]))+float64(w[2]*(depths[2]-depths[0])))/f.area
+	}
+	normal := t.Normal()
+	if facing := math.Abs(normal.Dot(q.unit)); facing > 0 {
+		f.slope = length(normal.Dot(q.across), normal.Dot(q.up)) / facing
+	} else {
+		f.area = 0
+	}
+	a, b := t[edge].D(), t[(edge+1)%3].D()
+	f.onEdge = f.gap == 0 || f.gap < f.extent*0x1p-30 && q.meetsLine(a, b)
+	f.step, f.band = q.steps(a, b, f.depth, f.extent)
+	return f
+}
+
+// meetsLine reports whether the cast lies in one plane with an edge, as nearly as float64 can tell.
+func (q *cast) meetsLine(a, b spatial.Vec3D) bool {
+	a, b = a.Sub(q.from.D()), b.Sub(q.from.D())
+	var sum, size float64
+	for i, d := range q.dir.D() {
+		left, right := float64(float64(a[(i+1)%3]*b[(i+2)%3])*d), float64(float64(a[(i+2)%3]*b[(i+1)%3])*d)
+		sum, size = sum+(left-right), size+math.Abs(left)+math.Abs(right)
+	}
+	return math.Abs(sum) <= size*0x1p-50
+}
+
+// steps returns float32's step across an edge, and the band that is within rimSteps of it on every axis. The step is
+// that of the largest number that has a say: the cast's coordinates, and the edge's as far as they lie across it.
+func (q *cast) steps(a, b spatial.Vec3D, depth, extent float64) (step, band float64) {
+	outward, hit := b.Sub(a).Cross(q.unit).Unit(), q.at(depth)
+	size := extent / 64 // at the very origin, the steps would be smaller than any game's arithmetic
+	var ofEdge, axes float64
+	for i, share := range outward {
+		share = math.Abs(share)
+		ofEdge, axes = ofEdge+float64(share*max(math.Abs(a[i]), math.Abs(b[i]))), axes+share
+		if math.Abs(q.unit[i]) < 1 {
+			size = max(size, math.Abs(float64(q.from[i])), math.Abs(hit[i]))
+		}
+	}
+	step = ulp(max(size, ofEdge*(1-0x1p-30))) // the steps below a power of two are the smaller ones
+	return step, float64(rimSteps * step * max(axes, 1))
+}
+
+// tiny is far less than a step, and far more than float64's error.
+func (f *face) tiny() float64 { return f.step / 1024 }
+
+// covering returns one of the faces that covers a point across the cast, or -1.
+func (j *Judge) covering(near []int32, p spatial.Vec2D) int32 {
+	for _, id := range near {
+		corners, _ := j.project(id)
+		if _, covers := weigh(&corners, p); covers && !(j.cast.frontOnly && j.isBack(id)) {
+			return id
+		}
+	}
+	return -1
+}
+
+// isOpen reports whether the surface ends within a distance of where the cast meets f. It asks the geometry and not
+// the mesh, so split vertices and T-junctions are closed, and a ledge above a wall is open.
+func (j *Judge) isOpen(f *face, distance float64) bool {
+	near := j.facesNear(f.depth, 2*distance)
+	for _, way := range [...]spatial.Vec2D{{1, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+		if j.covering(near, spatial.Vec2D{way[0] * distance, way[1] * distance}) < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// edgeWithin says what sort of edge of f is within a distance of the cast, and appends the faces beyond it.
+func (j *Judge) edgeWithin(f *face, distance float64, beyond []int32) (Edge, []int32) {
+	if f.gap > distance {
+		return NoEdge, beyond
+	}
+	if j.isOpen(f, f.gap+f.band) {
+		return Rim, beyond
+	}
+	near, first := j.facesNear(f.depth, f.gap+2*f.band), len(beyond)
+	for _, id := range near {
+		if other := j.view(id); id != f.id && other.area != 0 && other.gap <= f.gap+f.band && len(beyond)-first < 8 {
+			beyond = append(beyond, id)
+		}
+	}
+	return Shared, beyond
+}
