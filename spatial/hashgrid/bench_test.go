@@ -38,3 +38,23 @@ func BenchmarkTick(b *testing.B) {
 	b.ReportMetric(best.Seconds()*1000, "best-ms")
 	b.ReportMetric(float64(found)/float64(ticks*count/10), "found/query")
 }
+
+// BenchmarkSparseCircle asks for the neighbours of each of 10,000 points, with about one to a cell.
+func BenchmarkSparseCircle(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	at := make([]point, 10_000)
+	for i := range at {
+		at[i] = point{rng.Float32() * 200, rng.Float32() * 200}
+	}
+	g := mustNew(b, Options{CellSize: 2, Buckets: 1 << 14, Limit: len(at)}, at...)
+	var out [16]int32
+	best := time.Hour
+	for b.Loop() {
+		began := time.Now()
+		for _, p := range at {
+			g.Circle(spatial.Sphere2F{Center: p, Radius: 2}, everyone, out[:], nil)
+		}
+		best = min(best, time.Since(began))
+	}
+	b.ReportMetric(float64(best)/float64(len(at)), "best-ns/query")
+}

@@ -4,7 +4,8 @@
 // side in blocks of eight, taken from one pool. Only its newest block can be partly filled: a removal moves that
 // block's last entry into the hole. Each id knows its slot, so no write searches, however crowded a bucket is.
 //
-// Cells may share a bucket. A query takes an entry only while it visits that entry's own cell, so it lists each once.
+// Cells may share a bucket. A query that could open one twice takes an entry only while it visits that entry's own
+// cell, so it lists each once.
 //
 // Nothing allocates after [New], except an error and a Trace. Any number of queries may run at once, but not during
 // a write.
@@ -87,7 +88,7 @@ func New(o Options) (*Grid, error) {
 	case o.Limit < 0 || o.Limit > MaxSize:
 		return nil, fmt.Errorf("hashgrid: limit is %d; it must be from 0 to %d", o.Limit, MaxSize)
 	}
-	blocks := min(o.Limit, o.Buckets) + o.Limit/blockSize // a partly filled one for each bucket, and the full ones
+	blocks := max(min(o.Limit, o.Buckets), 1) + o.Limit/blockSize // a partly filled one for each bucket, and the full ones
 	return &Grid{
 		options: o,
 		side:    float64(o.CellSize),

@@ -225,7 +225,7 @@ func TestCoincidentPointsAndHugeRadii(t *testing.T) {
 			t.Errorf("radius %v: %d found, full %v, cost %+v", r, n, full, cost)
 		}
 	}
-	if n, full, cost := g.Circle(spatial.Sphere2F{Radius: 1}, everyone, out[:64], nil); n != 64 || !full || cost.Tests > 64+blockSize {
+	if n, full, cost := g.Circle(spatial.Sphere2F{Radius: 1}, everyone, out[:64], nil); n != 64 || !full || cost.Tests > 64+pileSize {
 		t.Errorf("a full buffer: %d found, full %v, cost %+v", n, full, cost)
 	}
 	for id := range int32(count) {

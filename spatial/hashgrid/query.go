@@ -75,46 +75,110 @@ func (g *Grid) visit(s *search, lo, hi Cell, trace *spatial.Trace) {
 		g.sweep(s)
 		return
 	}
-	for row := range deep {
-		for column := range wide {
-			cell := Cell{lo[0] + int32(column), lo[1] + int32(row)}
-			number := g.BucketOf(cell)
+	var pile pile
+	repeats := g.repeats(lo, int(wide), int(deep))
+	for row := range int32(deep) {
+		cell := Cell{lo[0], lo[1] + row}
+		number := g.BucketOf(cell)
+		for range wide {
 			b := &g.buckets[number]
 			s.cost.Cells++
-			outcome := spatial.Visited
-			switch {
-			case b.count == 0:
-				outcome = spatial.Vacant
-			case b.guests > 0:
-				g.readShared(s, b, cell)
-			case b.owner == cell:
-				g.read(s, b)
-			default:
-				outcome = spatial.Skipped
-				s.cost.Paths |= spatial.HashSharedBucket
-			}
 			if trace != nil {
-				trace.Note(spatial.Step{Outcome: outcome, ID: int32(number), Count: b.count, Bounds: g.stepBounds(cell, cell)})
+				trace.Note(spatial.Step{Outcome: b.outcome(cell), ID: int32(number), Count: b.count, Bounds: g.stepBounds(cell, cell)})
+			}
+			// With each bucket opened once, a guest that is in the shape can be taken wherever it is met.
+			if b.guests > 0 && (repeats || b.guests == b.count) {
+				g.readShared(s, b, cell)
+			} else {
+				g.gather(s, &pile, b, cell)
 			}
 			if s.full() {
 				return
 			}
+			cell[0]++
+			number = (number + 1) & (len(g.buckets) - 1)
 		}
 	}
+	s.sift(&pile)
+}
+
+// repeats reports whether a block of cells may hash to some bucket twice.
+func (g *Grid) repeats(lo Cell, wide, deep int) bool {
+	var starts [8]int
+	if deep > len(starts) {
+		return true
+	}
+	for row := range deep {
+		starts[row] = g.BucketOf(Cell{lo[0], lo[1] + int32(row)})
+		for _, other := range starts[:row] {
+			if (starts[row]-other+wide-1)&(len(g.buckets)-1) < 2*wide-1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (b *bucket) outcome(cell Cell) spatial.Outcome {
+	switch {
+	case b.count == 0:
+		return spatial.Vacant
+	case b.guests == 0 && b.owner != cell:
+		return spatial.Skipped
+	}
+	return spatial.Visited
+}
+
+// pile holds entries until there are enough to test in one loop. A cell has so few that a loop over each would spend
+// its time on mispredicted exits, and wait for one cell's memory before asking for the next's.
+type pile struct {
+	n       int
+	entries [pileSize]Entry
+}
+
+const pileSize = 32
+
+// gather piles up a bucket's entries, unless all are of some other cell.
+func (g *Grid) gather(s *search, p *pile, b *bucket, cell Cell) {
+	foreign, guests := bit(b.owner[0] != cell[0])|bit(b.owner[1] != cell[1]), bit(b.guests != 0)
+	s.cost.Paths |= spatial.HashSharedBucket * spatial.Path(foreign&bit(b.count != 0)|guests)
+	left := int(b.count) * int(foreign^1|guests)
+	pool := g.entries[:cap(g.entries)]
+	for block := max(b.last, 0) / blockSize; ; block = g.older[block] {
+		if p.n > pileSize-blockSize {
+			if s.sift(p); s.full() {
+				return
+			}
+		}
+		n := min(left, (left-1)&(blockSize-1)+1)
+		from, to := (*[blockSize]Entry)(pool[block*blockSize:]), (*[blockSize]Entry)(p.entries[p.n:])
+		to[0] = from[0]
+		to[1] = from[1]
+		to[2] = from[2]
+		to[3] = from[3]
+		if n > 4 {
+			to[4] = from[4]
+			to[5] = from[5]
+			to[6] = from[6]
+			to[7] = from[7]
+		}
+		p.n += n
+		if left -= n; left == 0 {
+			return
+		}
+	}
+}
+
+// sift lists the matches in a pile, and empties it.
+func (s *search) sift(p *pile) {
+	run := p.entries[:p.n]
+	s.take(run, s.test(run))
+	p.n = 0
 }
 
 func (g *Grid) stepBounds(lo, hi Cell) spatial.AABB3F {
 	a, b := g.Bounds(lo).Min, g.Bounds(hi).Max
 	return spatial.AABB3F{Min: spatial.Vec3F{a[0], 0, a[1]}, Max: spatial.Vec3F{b[0], 0, b[1]}}
-}
-
-// read searches a bucket whose entries are all of the cell being visited.
-func (g *Grid) read(s *search, b *bucket) {
-	for last := b.last; last >= 0 && !s.full(); {
-		var run []Entry
-		run, last = g.run(last)
-		s.take(run, s.test(run))
-	}
 }
 
 // readShared searches a bucket for the entries of one cell.
