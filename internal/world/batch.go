@@ -14,55 +14,91 @@ const (
 	parallelMin = 1024 // a shorter run is over before a second core has woken
 )
 
+// A long run is sorted by tile, so that queries which read the same cells and triangles follow one another and find
+// them in the CPU's cache. Tiles wrap round, and are two of the hash grid's cells wide.
+const (
+	tilesAcross = 64
+	tiles       = tilesAcross * tilesAcross
+	bins        = Lanes + int(Cache)*tiles // the cache's lanes, and then each other index's tiles
+)
+
 // batch is the scratch memory for a run of queries. No write comes between them, so they may be asked in any
 // order: they are sorted into jobs of one index each, which lets a job be timed as a whole.
 type batch struct {
-	jobs []*job
-	used int
-	solo job // asks short runs, straight into the frame's answers
-	run  func(worker, job int)
+	jobs  []*job
+	used  int
+	bin   []uint16 // by event of the run
+	ends  []int32  // by bin, in order
+	order []int32
+	solo  job // asks short runs, straight into the frame's answers
+	run   func(worker, job int)
 }
 
 type job struct {
 	asker
 	index  Index
 	events []int32
+	copies []gathered
 	work   Work
 	paths  PathCounts
 	hash   uint64
 }
 
-func (b *batch) newJob(w *World, index Index) *job {
+// gathered is a query fetched ahead of its turn. A job's events lie all over the frame, and a loop that only fetches
+// waits for many of them at once.
+type gathered struct {
+	workload.Event
+	ignored int32 // fetched only to warm the cache
+}
+
+func (b *batch) newJob(w *World, index Index, events []int32) *job {
 	if b.used == len(b.jobs) {
 		b.jobs = append(b.jobs, &job{})
 	}
 	j := b.jobs[b.used]
 	b.used++
-	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], scratch: j.scratch}, index: index, events: j.events[:0]}
+	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], scratch: j.scratch}, index: index, events: events, copies: j.copies}
 	return j
+}
+
+// sort puts a run's events in order of bin, and keeps their order within one.
+func (b *batch) sort(w *World, first, end int) {
+	scale := .5 / float64(w.grid.Options().CellSize)
+	tile := func(v float32) int { return int(math.Float64bits(float64(float64(v)*scale)+0x1.8p52) % tilesAcross) } // rounds any number
+	b.bin, b.order, b.ends = resized(b.bin, end-first), resized(b.order, end-first), resized(b.ends, bins)
+	clear(b.ends)
+	for i := range b.bin {
+		e := &w.Frame.Events[first+i]
+		bin := LaneOf(e.ID)
+		if index := IndexOf(e.Op); index != Cache {
+			bin = Lanes + int(index)*tiles + tile(e.A[2])*tilesAcross + tile(e.A[0])
+		}
+		b.bin[i] = uint16(bin)
+		b.ends[bin]++
+	}
+	var start int32
+	for bin, n := range b.ends {
+		b.ends[bin], start = start, start+n
+	}
+	for i, bin := range b.bin {
+		b.order[b.ends[bin]] = int32(first + i)
+		b.ends[bin]++
+	}
 }
 
 // deal sorts a run of queries into jobs. Each cache lane is one job, as its private tier serves one goroutine.
 func (b *batch) deal(w *World, first, end int) []*job {
+	b.sort(w, first, end)
 	b.used = 0
-	var open [Indexes]*job
-	var lanes [Lanes]*job
-	for i := first; i < end; i++ {
-		e := &w.Frame.Events[i]
-		index := IndexOf(e.Op)
-		j := open[index]
-		if index == Cache {
-			lane := LaneOf(e.ID)
-			if lanes[lane] == nil {
-				lanes[lane] = b.newJob(w, Cache)
-				lanes[lane].private = w.lookAhead.private[lane]
-			}
-			j = lanes[lane]
-		} else if j == nil || len(j.events) == jobSize {
-			j = b.newJob(w, index)
-			open[index] = j
+	var from int32
+	for lane, to := range b.ends[:Lanes] {
+		b.newJob(w, Cache, b.order[from:to]).private = w.lookAhead.private[lane]
+		from = to
+	}
+	for index := range Cache {
+		for to := b.ends[Lanes+int(index+1)*tiles-1]; from < to; from = min(from+jobSize, to) {
+			b.newJob(w, index, b.order[from:min(from+jobSize, to)])
 		}
-		j.events = append(j.events, int32(i))
 	}
 	return b.jobs[:b.used]
 }
@@ -112,9 +148,18 @@ func (w *World) askShort(first, end int) {
 
 func (j *job) run() {
 	w := j.w
+	j.copies = resized(j.copies, len(j.events))
+	for at, i := range j.events {
+		j.copies[at].Event = w.Frame.Events[i]
+	}
+	for at := range j.copies {
+		if d := w.Frame.DetailOf(&j.copies[at].Event); d != nil && len(d.Ignore) > 0 {
+			j.copies[at].ignored = d.Ignore[0]
+		}
+	}
 	start := time.Now()
-	for _, i := range j.events {
-		e := &w.Frame.Events[i]
+	for at, i := range j.events {
+		e := &j.copies[at].Event
 		w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
 	}
 	j.work = Work{Time: time.Since(start)}
