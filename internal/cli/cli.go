@@ -47,7 +47,7 @@ func examples(lines ...string) string { return "\n\nExamples:\n\n  " + strings.J
 
 // Main runs the command that args name, without the program's own name, and returns the exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := &console{ctx: context.Background(), stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr}
+	c := &console{ctx: context.Background(), stdin: stdin, stdout: bufio.NewWriter(stdout), stderr: stderr, terminal: isTerminal(stdout)}
 	err := run(c, args)
 	if flushed := c.stdout.Flush(); flushed != nil && (err == nil || errors.Is(err, errFound)) {
 		err = flushed

@@ -23,6 +23,8 @@ type console struct {
 	stdin  io.Reader     // nil once open has handed it out
 	stdout *bufio.Writer // Main flushes it, and reports any failure to write
 	stderr io.Writer
+
+	terminal bool // standard output is one
 }
 
 // jsonFlag is embedded by commands that can print JSON.
@@ -65,10 +67,15 @@ func (c *console) open(path string) (file io.ReadCloser, name string, err error)
 	return file, path, err
 }
 
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // progress returns a function that draws a bar, if standard error is a terminal and the work turns out to be long, and
 // one that clears it.
 func (c *console) progress() (update func(fraction float64, what string), done func()) {
-	if file, ok := c.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(c.stderr) {
 		return func(float64, string) {}, func() {}
 	}
 	const steps, patience = 1000, 300 * time.Millisecond

@@ -18,7 +18,7 @@ func init() {
 }
 
 type infoCommand struct {
-	Level string `arg:"" optional:"" help:"A .glb, .gltf or .plumbline.toml file; demo (the default) for the built-in level; - for standard input."`
+	Level string `arg:"" optional:"" help:"A .glb, .gltf, .plumbline.toml or .plumb file; demo (the default) for the built-in level; - for standard input."`
 	All   bool   `help:"List every mesh, room and spawn, not only the first 40."`
 	levelFlags
 	jsonFlag
@@ -45,6 +45,8 @@ type levelInfo struct {
 	Settings  loaders.Rules `json:"settings"`
 	Warnings  []string      `json:"warnings"`
 	Notices   []string      `json:"notices"`
+
+	Recording *recordingInfo `json:"recording,omitempty"`
 }
 
 type jsonBox struct {
@@ -80,18 +82,23 @@ type indexInfo struct {
 }
 
 func (cmd *infoCommand) Run(c *console) error {
-	level, err := cmd.load(c, cmd.Level)
+	level, r, err := cmd.loadEither(c, cmd.Level)
 	if err != nil {
 		return err
 	}
+	defer closeRecording(r)
 	g, err := ground.Build(level)
 	if err != nil {
 		return err
 	}
 	info := describeLevel(g)
+	if info.Recording, err = describeRecording(r); err != nil {
+		return err
+	}
 	if cmd.JSON {
 		return printJSON(c, info)
 	}
+	info.Recording.print(c)
 	info.printSummary(c)
 	cmd.printLists(c, g, info)
 	for _, notice := range info.Notices {

@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"plumbline/internal/play"
+	"plumbline/internal/recording"
 	"plumbline/loaders"
 	"plumbline/loaders/gltf"
 )
@@ -26,33 +30,75 @@ func (f *levelFlags) options() loaders.Options {
 	return options
 }
 
+var errRecordedRoles = errors.New("--all-solid does not apply to a recording, which keeps the roles that it was made with")
+
 // load reads a level from a file, from standard input for "-", or the built-in one for "" and "demo", and prints its warnings.
+// A recording stands for its level.
 func (f *levelFlags) load(c *console, path string) (*loaders.Level, error) {
-	level, err := f.read(c, path)
+	level, r, err := f.loadEither(c, path)
+	closeRecording(r)
+	return level, err
+}
+
+// loadEither is load that also returns the recording, if the file is one. That must be closed.
+func (f *levelFlags) loadEither(c *console, path string) (*loaders.Level, *recording.Recording, error) {
+	level, r, err := f.read(c, path)
+	if err == nil && r != nil {
+		overridden := *r.Level
+		if level, err = &overridden, overridden.Rules.Override(f.options().Set); f.AllSolid {
+			err = errRecordedRoles
+		}
+	}
 	if err != nil {
-		return nil, err
+		closeRecording(r)
+		return nil, nil, err
 	}
 	for _, warning := range level.Warnings {
 		c.warnf("%s: %s", level.Name, warning)
 	}
-	return level, nil
+	return level, r, nil
 }
 
-func (f *levelFlags) read(c *console, path string) (*loaders.Level, error) {
+// read returns a level or a recording.
+func (f *levelFlags) read(c *console, path string) (level *loaders.Level, r *recording.Recording, err error) {
 	options := f.options()
 	update, done := c.progress()
 	defer done()
 	options.Progress = update
-	if path != "-" {
-		return play.Load(c.ctx, path, options)
+	switch {
+	case path != "-" && path != play.BuiltIn && recording.Is(path):
+		r, err = openRecording(c, path)
+		return nil, r, err
+	case path != "-":
+		level, err = play.Load(c.ctx, path, options)
+		return level, nil, err
 	}
 	file, name, err := c.open(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	data, err := io.ReadAll(io.LimitReader(file, gltf.MaxFileBytes))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	switch {
+	case err != nil:
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
+	case recording.Begins(data):
+		r, err = recording.Read(name, io.MultiReader(bytes.NewReader(data), file))
+		r, err = warnIfShort(c, r, err)
+		return nil, r, err
 	}
-	return loaders.LoadBytes(c.ctx, name, data, options)
+	level, err = loaders.LoadBytes(c.ctx, name, data, options)
+	return level, nil, err
+}
+
+// liveOn returns a player of the built-in crowd on a level.
+func liveOn(c *console, level *loaders.Level, entities int, seed uint64) (*play.Player, error) {
+	site, err := play.Prepare(level)
+	if err != nil {
+		return nil, err
+	}
+	if units := site.Units; units.Guessed {
+		c.warnf("%s looks far from metre scale: %s. It is walked at %g units a metre; to choose, put units_per_metre in %s.",
+			level.Name, units.Evidence, units.PerMetre, cmp.Or(level.RulesPath, "a rules file"))
+	}
+	return play.Live(site, entities, seed)
 }

@@ -15,6 +15,7 @@ import (
 
 	"plumbline/internal/figure"
 	"plumbline/internal/play"
+	"plumbline/internal/recording"
 	"plumbline/internal/render"
 	"plumbline/internal/safefile"
 	"plumbline/internal/textfile"
@@ -28,12 +29,13 @@ func init() {
 }
 
 const (
+	defaultShotTick = 300
 	maxShotTick     = 1_000_000
 	maxShotEntities = workload.MaxCrowd
 )
 
 type shotCommand struct {
-	Level    string      `arg:"" optional:"" help:"A .glb, .gltf or .plumbline.toml file; demo (the default) for the built-in level; - for standard input."`
+	Level    string      `arg:"" optional:"" help:"A .glb, .gltf, .plumbline.toml or .plumb file; demo (the default) for the built-in level; - for standard input."`
 	Output   string      `short:"o" placeholder:"F.png" help:"The PNG file to write; - for standard output."`
 	View     viewFlag    `default:"grid" placeholder:"NAME" help:"One of the views above. The default is ${default}."`
 	Overlay  overlayFlag `placeholder:"NAME" help:"Add an overlay to the view, or remove one with -NAME or no-NAME. May be repeated."`
@@ -41,7 +43,7 @@ type shotCommand struct {
 	Camera   cameraFlag  `placeholder:"top|probe|EYE:TARGET" help:"Look straight down, through the probe camera, or from one X,Y,Z at another."`
 	Cut      cutFlag     `placeholder:"HEIGHT|off" help:"Slice off everything above this height. The default shows the most floor."`
 	Room     string      `placeholder:"NAME" help:"Draw only this room."`
-	Tick     int         `default:"300" placeholder:"N" help:"The tick to show, from 0. The default is ${default}."`
+	Tick     *int        `placeholder:"N" help:"The tick to show, from 0. The default is 300 ticks in, or a recording's first marker."`
 	Entities int         `default:"37" placeholder:"N" help:"How many entities walk the level. The default is ${default}."`
 	Seed     uint64      `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
 	Size     sizeFlag    `default:"1600x900" placeholder:"WxH" help:"In pixels, from 64 to 4096 each way. The default is ${default}."`
@@ -73,7 +75,8 @@ func (cmd *shotCommand) Run(c *console) error {
 	if err := cmd.checkOutput(); err != nil {
 		return err
 	}
-	player, err := cmd.player(c)
+	player, ticks, r, err := cmd.player(c)
+	defer closeRecording(r)
 	if err != nil {
 		return err
 	}
@@ -84,7 +87,7 @@ func (cmd *shotCommand) Run(c *console) error {
 	if err := cmd.dress(s); err != nil {
 		return err
 	}
-	if err := cmd.play(c, s); err != nil {
+	if err := cmd.play(c, s, ticks); err != nil {
 		return err
 	}
 	if err := cmd.aim(c, s); err != nil {
@@ -100,8 +103,8 @@ func (cmd *shotCommand) check() error {
 		return errors.New("shot needs a file to write; give -o picture.png, or -o - for standard output")
 	case !isPNGName(cmd.Output):
 		return fmt.Errorf("-o %s: the picture is a PNG; end its name with .png", cmd.Output)
-	case cmd.Tick < 0 || cmd.Tick > maxShotTick:
-		return fmt.Errorf("--tick: %d is out of range; give 0 to %d", cmd.Tick, maxShotTick)
+	case cmd.Tick != nil && (*cmd.Tick < 0 || *cmd.Tick > maxShotTick && !recording.Is(cmd.Level)):
+		return fmt.Errorf("--tick: %d is out of range; give 0 to %d", *cmd.Tick, maxShotTick)
 	case cmd.Entities < 0 || cmd.Entities > maxShotEntities:
 		return fmt.Errorf("--entities: %d is out of range; give 0 to %d", cmd.Entities, maxShotEntities)
 	case !(cmd.Scale >= .5 && cmd.Scale <= 4):
@@ -121,21 +124,42 @@ func (cmd *shotCommand) checkOutput() error {
 	return nil
 }
 
-// player loads the level and returns what is to be played on it.
-func (cmd *shotCommand) player(c *console) (*play.Player, error) {
-	level, err := cmd.load(c, cmd.Level)
+// player loads the level, and returns what is to be played on it and for how many ticks. The recording may be nil.
+func (cmd *shotCommand) player(c *console) (player *play.Player, ticks int, r *recording.Recording, err error) {
+	level, r, err := cmd.loadEither(c, cmd.Level)
+	switch {
+	case err != nil:
+	case r != nil:
+		player, ticks, err = cmd.cue(r)
+	default:
+		player, err = liveOn(c, level, cmd.Entities, cmd.Seed)
+		ticks = *cmp.Or(cmd.Tick, new(defaultShotTick)) + 1
+	}
+	return player, ticks, r, err
+}
+
+// cue winds a recording to a little before the tick that is to be shown, which lets the caches warm. Under a fault it
+// stays at the start, since what a faulty index loses depends on all of its past.
+func (cmd *shotCommand) cue(r *recording.Recording) (player *play.Player, ticks int, err error) {
+	position := min(defaultShotTick, r.Len()-1)
+	if cmd.Tick != nil {
+		if position, err = r.Find(*cmd.Tick); err != nil {
+			return nil, 0, err
+		}
+		if position == r.Len() || *cmd.Tick < r.TickAt(0) {
+			return nil, 0, fmt.Errorf("--tick: %s has no tick %d; give %d to %d", r.Name, *cmd.Tick, r.TickAt(0), r.TickAt(r.Len()-1))
+		}
+	} else if len(r.Markers) > 0 {
+		position = r.Markers[0].At
+	}
+	p, err := cmd.playback(r)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	site, err := play.Prepare(level)
-	if err != nil {
-		return nil, err
+	if cmd.Fault == world.NoFault {
+		err = p.Before(position - 2*defaultShotTick)
 	}
-	if units := site.Units; units.Guessed {
-		c.warnf("%s looks far from metre scale: %s. It is walked at %g units a metre; to choose, put units_per_metre in %s.",
-			level.Name, units.Evidence, units.PerMetre, cmp.Or(level.RulesPath, "a rules file"))
-	}
-	return play.Live(site, cmd.Entities, cmd.Seed)
+	return p.Player, position - p.Position(), err
 }
 
 // dress chooses what is drawn.
@@ -181,18 +205,18 @@ func isolate(s *overlays.Stage, name string) error {
 }
 
 // play runs up to the tick that is to be shown.
-func (cmd *shotCommand) play(c *console, s *overlays.Stage) error {
+func (cmd *shotCommand) play(c *console, s *overlays.Stage, ticks int) error {
 	update, done := c.progress()
 	defer done()
 	var stop *world.Stop
-	for tick := range cmd.Tick + 1 {
+	for tick := range ticks {
 		if err := s.Step(); err != nil {
 			return err
 		}
 		if s.World.Stop != nil {
 			stop = s.World.Stop
 		}
-		update(float64(tick)/float64(cmd.Tick+1), "playing")
+		update(float64(tick)/float64(ticks), "playing")
 	}
 	if stop != nil {
 		c.warnf("the self-check found %s. The last: %v", figure.Plural(s.World.Checks.Disagreements, "wrong answer"), stop)

@@ -91,6 +91,14 @@ func (p *Player) SetFault(f world.Fault) error {
 	return nil
 }
 
+// Name returns what a game calls one of its entities, or "" if the source has no names.
+func (p *Player) Name(id int32) string {
+	if names, ok := p.source.(interface{ Name(int32) string }); ok {
+		return names.Name(id)
+	}
+	return ""
+}
+
 // Pin replaces the queries placed by hand. They can be followed at once, and join the live crowd's next frame.
 func (p *Player) Pin(queries ...workload.Event) {
 	p.pinned = slices.Clone(queries)

@@ -56,6 +56,7 @@ func packLevel(l *loaders.Level) ([]byte, error) {
 		writeInts(&out, m.Count, m.Node, m.Material, m.Room, int32(m.Role))
 		out.Text(m.Rule)
 		out.Bool(m.Colored)
+		out.Bool(m.Physics)
 	})
 	triangles, colors := make(codec.Out, 0, triangleSize*len(l.Triangles)), make(codec.Out, 0, colorsSize*len(l.Colors))
 	for i := range l.Triangles {
@@ -178,7 +179,8 @@ func readNames(l *loaders.Level, in *codec.In, triangles int) bool {
 		m := loaders.Mesh{
 			First: int32(covered), Count: readIndex(in, 0, triangles-covered+1), Node: readIndex(in, 0, len(l.Nodes)),
 			Material: readIndex(in, 0, len(l.Materials)), Room: readIndex(in, 0, len(l.Rooms)),
-			Role: loaders.Role(readIndex(in, 0, int(loaders.Drawn|loaders.Solid)+1)), Rule: in.Text(), Colored: in.Bool(),
+			Role: loaders.Role(readIndex(in, 0, int(loaders.Drawn|loaders.Solid)+1)),
+			Rule: in.Text(), Colored: in.Bool(), Physics: in.Bool(),
 		}
 		covered += int(m.Count)
 		return m

@@ -32,7 +32,7 @@ func (r *Recording) Play(site *play.Site) (*Playback, error) {
 		return nil, err
 	}
 	if len(p.reader.key.Events) > 0 {
-		p.World.Apply(&p.reader.key)
+		p.restore()
 	}
 	return p, nil
 }
@@ -46,16 +46,7 @@ func (p *Playback) Recorded() *Summary { return &p.reader.summary }
 // Seek shows the frame at a position, or the nearest that there is. Its answers are those of playing up to it. Its costs
 // and cache outcomes need not be, since the indexes have another history.
 func (p *Playback) Seek(position int) error {
-	r := &p.reader
-	position = min(max(position, 0), p.Recording.Len()-1)
-	if position != r.next && (r.block == nil || position < r.next || position >= r.block.end()) {
-		if err := r.open(position); err != nil {
-			return err
-		}
-		p.World.Apply(&workload.Frame{Events: []workload.Event{{Op: workload.Clear}, {Op: workload.Commit}}})
-		p.World.Apply(&r.key)
-	}
-	if err := p.skipTo(position); err != nil {
+	if err := p.Before(position); err != nil {
 		return err
 	}
 	if err := p.Step(); err != nil {
@@ -65,9 +56,40 @@ func (p *Playback) Seek(position int) error {
 	return nil
 }
 
+// Before brings the entities to where they were just before the frame at a position, which the next Step then plays.
+// Until that Step the world shows no recorded frame.
+func (p *Playback) Before(position int) error {
+	r, w := &p.reader, p.World
+	defer w.PauseOn(w.Awaited())
+	defer w.SetSelfCheck(w.SelfCheck())
+	w.PauseOn(0)
+	w.SetSelfCheck(false)
+	position = min(max(position, 0), p.Recording.Len()-1)
+	if position != r.next && (r.block == nil || position < r.next || position >= r.block.end()) {
+		if err := r.open(position); err != nil {
+			return err
+		}
+		w.Apply(&workload.Frame{Events: []workload.Event{{Op: workload.Clear}, {Op: workload.Commit}}})
+		p.restore()
+	}
+	return p.skipTo(position)
+}
+
+// restore applies a copy of the keyframe, since the reader overwrites its own while the world may still show it.
+func (p *Playback) restore() {
+	f := &p.skipped
+	f.Reset(p.reader.key.Tick)
+	f.Events = append(f.Events, p.reader.key.Events...)
+	f.Details = append(f.Details, p.reader.key.Details...)
+	p.World.Apply(f)
+}
+
 // skipTo carries out the writes of the frames before a position, and none of their queries. One commit, in the place
 // of the last, serves for all.
 func (p *Playback) skipTo(position int) error {
+	if p.reader.next == position {
+		return nil
+	}
 	f, committed := &p.skipped, false
 	f.Reset(0)
 	for p.reader.next < position {
@@ -90,9 +112,7 @@ func (p *Playback) skipTo(position int) error {
 	if committed {
 		p.World.Apply(&workload.Frame{Events: []workload.Event{{Op: workload.Commit}}})
 	}
-	if len(f.Events) > 0 {
-		p.World.Apply(f)
-	}
+	p.World.Apply(f)
 	return nil
 }
 

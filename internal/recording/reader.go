@@ -2,6 +2,7 @@ package recording
 
 import (
 	"io"
+	"slices"
 
 	"plumbline/internal/recording/codec"
 	"plumbline/internal/workload"
@@ -16,6 +17,7 @@ type reader struct {
 	decoder   codec.Decoder
 	summaries []Summary // of the block
 	key       workload.Frame
+	names     map[int32]string // that a game gave its entities
 
 	// The last frame stays whole while the next is decoded, since a world still shows it if that fails.
 	frames  [2]workload.Frame
@@ -38,9 +40,29 @@ func (r *reader) open(position int) (err error) {
 	if err != nil {
 		return r.recording.unreadable(b, err)
 	}
-	r.block, r.next = b, b.first
+	r.block, r.next, r.names = b, b.first, map[int32]string{}
+	r.noteNames(&r.key)
 	return nil
 }
+
+func (r *reader) noteNames(f *workload.Frame) {
+	if len(r.names) == 0 && !slices.ContainsFunc(f.Details, func(d workload.Detail) bool { return d.Name != "" }) {
+		return
+	}
+	for i := range f.Events {
+		switch e := &f.Events[i]; {
+		case e.Op == workload.Clear:
+			clear(r.names)
+		case e.Op == workload.Remove:
+			delete(r.names, e.ID)
+		case e.Op == workload.Place && e.Detail != 0 && f.DetailOf(e).Name != "":
+			r.names[e.ID] = f.DetailOf(e).Name
+		}
+	}
+}
+
+// Name serves [play.Player.Name].
+func (r *reader) Name(id int32) string { return r.names[id] }
 
 // Next implements [workload.Source].
 func (r *reader) Next(*workload.Answers) (*workload.Frame, error) {
@@ -58,6 +80,7 @@ func (r *reader) Next(*workload.Answers) (*workload.Frame, error) {
 		if err := r.decoder.Next(f); err != nil {
 			return nil, r.recording.unreadable(r.block, err)
 		}
+		r.noteNames(f)
 	}
 	r.turn, r.summary = 1-r.turn, r.summaries[want-r.block.first]
 	return f, nil

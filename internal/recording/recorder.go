@@ -51,7 +51,7 @@ func NewRecorder(w io.Writer, name string, p *play.Player, source string) *Recor
 
 func start(r *Recorder, p *play.Player, source string) *Recorder {
 	level := levelOf(p)
-	r.reel = newReel(p.World, source, func(b block) error {
+	r.reel = newReel(p, source, func(b block) error {
 		err := r.flush(b.writeTo(&r.out))
 		if err == nil {
 			r.written = b.end()

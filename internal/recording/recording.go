@@ -14,12 +14,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"sort"
 	"time"
 
 	"plumbline/internal/play"
 	"plumbline/internal/safefile"
+	"plumbline/internal/world"
 	"plumbline/loaders"
 )
 
@@ -121,6 +123,40 @@ func (r *Recording) summariesOf(b *block, u *unpacker, spare []Summary) ([]Summa
 		return nil, r.unreadable(b, err)
 	}
 	return ticks, nil
+}
+
+// Totals adds up a recording's summaries.
+type Totals struct {
+	FirstTick, LastTick int
+	Hash                uint64 // of every tick's answers, in order
+	Events              int64
+	EntityTicks         int64 // the living entities, summed over the ticks
+	MostEntities        int
+	Usage               world.Usage
+	Ticks               int
+}
+
+// Add counts one more tick.
+func (t *Totals) Add(s *Summary) {
+	if t.Ticks++; t.Ticks == 1 {
+		t.FirstTick = s.Tick
+	}
+	t.LastTick, t.MostEntities = s.Tick, max(t.MostEntities, s.Entities)
+	t.Hash = (bits.RotateLeft64(t.Hash, 27) + s.Hash + 1) * 0x9e3779b97f4a7c15
+	t.Events += int64(s.Events)
+	t.EntityTicks += int64(s.Entities)
+	for i := range t.Usage.Of {
+		t.Usage.Of[i].Add(s.Usage.Of[i])
+	}
+	t.Usage.Paths.Add(&s.Usage.Paths)
+	t.Usage.Refused += s.Usage.Refused
+	t.Usage.Time += s.Usage.Time
+}
+
+// Totals adds up the recorded summaries.
+func (r *Recording) Totals() (t Totals, err error) {
+	err = r.Summaries(0, r.Len(), func(_ int, s *Summary) { t.Add(s) })
+	return t, err
 }
 
 // TickAt returns the tick number of the frame at a position, or zero if it cannot be read.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -114,6 +115,9 @@ func TestSeekingGivesTheAnswersOfPlaying(t *testing.T) {
 		for id := range int32(40) {
 			if e := p.World.Entity(id); e != nil {
 				events = append(events, e.Place(id))
+				if named := p.Name(id) == fmt.Sprint("orc-", id); named != (e.Kind >= workload.GameBox) {
+					t.Fatalf("at %d, entity %d is called %q", p.Position(), id, p.Name(id))
+				}
 			}
 			if b := p.World.Committed(id); b != nil {
 				events = append(events, b.Place(-id))

@@ -9,7 +9,6 @@ import (
 	"plumbline/internal/play"
 	"plumbline/internal/recording/codec"
 	"plumbline/internal/workload"
-	"plumbline/internal/world"
 	"plumbline/loaders"
 )
 
@@ -27,7 +26,7 @@ const (
 // reel turns the frames of a world into blocks. The caller's goroutine only copies them; the reel's own encodes and
 // compresses them, and hands each block to the sink.
 type reel struct {
-	world  *world.World
+	player *play.Player
 	info   Info
 	seen   int // the world's count of frames at the last one added
 	added  int
@@ -66,9 +65,9 @@ func (c *copied) from(f *workload.Frame) {
 	}
 }
 
-func newReel(w *world.World, source string, sink func(block) error) *reel {
+func newReel(p *play.Player, source string, sink func(block) error) *reel {
 	r := &reel{
-		world: w, seen: w.Ticks, key: keyframe(w), sink: sink,
+		player: p, seen: p.World.Ticks, key: keyframe(p), sink: sink,
 		info:  Info{Source: source, Made: time.Now().UTC().Truncate(time.Second), Machine: ThisMachine()},
 		spare: make(chan *copied, queuedFrames), jobs: make(chan func() error, 16*queuedFrames), done: make(chan struct{}),
 	}
@@ -86,13 +85,21 @@ func newReel(w *world.World, source string, sink func(block) error) *reel {
 	return r
 }
 
-// keyframe returns the writes that give an empty world the entities of w. There are none if w has never applied a frame,
-// so that a replay from tick 0 has the very history of the recorded run.
-func keyframe(w *world.World) *workload.Frame {
+// keyframe returns the writes that give an empty world a player's entities, with their names. There are none before the
+// first frame, so that a replay from tick 0 has the very history of the recorded run.
+func keyframe(p *play.Player) *workload.Frame {
+	w := p.World
 	if w.Ticks == 0 {
 		return &workload.Frame{}
 	}
-	return &workload.Frame{Tick: w.Frame.Tick, Events: w.Snapshot(make([]workload.Event, 0, w.Population()+2))}
+	key := &workload.Frame{Tick: w.Frame.Tick, Events: w.Snapshot(make([]workload.Event, 0, w.Population()+2))}
+	for i := range key.Events {
+		if e := &key.Events[i]; e.Op == workload.Place && p.Name(e.ID) != "" {
+			key.Details = append(key.Details, workload.Detail{Name: p.Name(e.ID)})
+			e.Detail = int32(len(key.Details))
+		}
+	}
+	return key
 }
 
 // levelOf returns a player's level with the settings and units that are in force.
@@ -128,7 +135,7 @@ func (r *reel) do(job func() error) {
 
 // add takes the frame that the world has just applied. It does nothing if it has that one already.
 func (r *reel) add() error {
-	w := r.world
+	w := r.player.World
 	switch missed := w.Ticks - r.seen - 1; {
 	case r.closed:
 		return errors.New("the recording has ended")
@@ -160,7 +167,7 @@ func (r *reel) add() error {
 // cut ends the open block.
 func (r *reel) cut() {
 	if r.ticks > 0 {
-		r.ticks, r.events, r.key = 0, 0, keyframe(r.world)
+		r.ticks, r.events, r.key = 0, 0, keyframe(r.player)
 		r.do(r.seal)
 	}
 }

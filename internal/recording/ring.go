@@ -19,7 +19,6 @@ const (
 // player; encoding happens on another.
 type Ring struct {
 	reel    *reel
-	player  *play.Player
 	markers []Marker // At counts from the first frame that was ever added
 
 	maxTicks int
@@ -32,8 +31,8 @@ type Ring struct {
 // NewRing starts to keep a player's frames, from whatever tick it has reached. It must be closed. The source says in
 // words what makes the frames.
 func NewRing(p *play.Player, source string) *Ring {
-	r := &Ring{player: p, maxTicks: RingTicks, maxBytes: RingBytes}
-	r.reel = newReel(p.World, source, r.keep)
+	r := &Ring{maxTicks: RingTicks, maxBytes: RingBytes}
+	r.reel = newReel(p, source, r.keep)
 	return r
 }
 
@@ -75,7 +74,7 @@ func (r *Ring) Recording() (*Recording, error) {
 	if len(r.blocks) == 0 {
 		return nil, errors.New("no tick has been played yet")
 	}
-	held := &Recording{Name: "the last thirty seconds", Info: r.reel.info, Level: levelOf(r.player), blocks: slices.Clone(r.blocks)}
+	held := &Recording{Name: "the last thirty seconds", Info: r.reel.info, Level: levelOf(r.reel.player), blocks: slices.Clone(r.blocks)}
 	oldest := r.blocks[0].first
 	for i := range held.blocks {
 		held.blocks[i].first -= oldest

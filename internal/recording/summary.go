@@ -15,11 +15,12 @@ type Summary struct {
 	Events   int
 	Entities int // alive at its end
 	Usage    world.Usage
+	Fault    world.Fault // the mistake that the world was making on purpose
 }
 
 // Summarize returns the summary of the frame that a world last applied.
 func Summarize(w *world.World) Summary {
-	return Summary{Tick: w.Frame.Tick, Hash: w.Answers.Hash, Events: len(w.Frame.Events), Entities: w.Population(), Usage: w.Usage}
+	return Summary{Tick: w.Frame.Tick, Hash: w.Answers.Hash, Events: len(w.Frame.Events), Entities: w.Population(), Usage: w.Usage, Fault: w.Fault()}
 }
 
 // series is one number of a summary. Files know it by its name, so one can be added or dropped within a version.
@@ -33,11 +34,27 @@ func seriesAt[T int | int64 | time.Duration](name string, field func(*Summary) *
 	return series{name, func(s *Summary) int64 { return int64(*field(s)) }, func(s *Summary, n int64) { *field(s) = T(n) }}
 }
 
+// faultSeries is 1 while a fault is on.
+func faultSeries(fault world.Fault) series {
+	get := func(s *Summary) int64 {
+		if s.Fault == fault {
+			return 1
+		}
+		return 0
+	}
+	return series{"fault." + fault.String(), get, func(s *Summary, n int64) {
+		if n != 0 {
+			s.Fault = fault
+		}
+	}}
+}
+
 var allSeries, seriesNamed = func() ([]series, map[string]series) {
 	all := []series{
 		seriesAt("tick", func(s *Summary) *int { return &s.Tick }),
 		seriesAt("events", func(s *Summary) *int { return &s.Events }),
 		seriesAt("entities", func(s *Summary) *int { return &s.Entities }),
+		seriesAt("refused", func(s *Summary) *int { return &s.Usage.Refused }),
 		seriesAt("time", func(s *Summary) *time.Duration { return &s.Usage.Time }),
 	}
 	for index := range world.Indexes {
@@ -54,6 +71,9 @@ var allSeries, seriesNamed = func() ([]series, map[string]series) {
 	}
 	for bit := range spatial.PathCount {
 		all = append(all, seriesAt("path."+(spatial.Path(1)<<bit).String(), func(s *Summary) *int64 { return &s.Usage.Paths[bit] }))
+	}
+	for fault := world.NoFault + 1; fault < world.Faults; fault++ {
+		all = append(all, faultSeries(fault))
 	}
 	named := map[string]series{}
 	for _, s := range all {

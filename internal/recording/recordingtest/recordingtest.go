@@ -120,6 +120,14 @@ func (g *Game) Next(*workload.Answers) (*workload.Frame, error) {
 	return f, nil
 }
 
+// Name returns the game's own id for a living entity of a game's kind.
+func (g *Game) Name(id int32) string {
+	if !g.bodies[id].alive || workload.Kind(id)%workload.Kinds < workload.GameBox {
+		return ""
+	}
+	return fmt.Sprint("orc-", id)
+}
+
 func (g *Game) move(id int32) {
 	f, b, kind := &g.frame, &g.bodies[id], workload.Kind(id)%workload.Kinds
 	still := kind == workload.Prop || kind == workload.Sector
@@ -142,7 +150,7 @@ func (g *Game) move(id int32) {
 		e.B = spatial.Vec3F{0.5, 0.75, 0.5}
 	}
 	if fresh && kind >= workload.GameBox {
-		f.AddDetailed(e, workload.Detail{Name: fmt.Sprint("orc-", id)})
+		f.AddDetailed(e, workload.Detail{Name: g.Name(id)})
 	} else {
 		f.Add(e)
 	}

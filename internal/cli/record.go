@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/play"
+	"plumbline/internal/recording"
+)
+
+func init() {
+	register(command{name: "record", summary: "Record a run, to replay, time or scrub.", flags: func() runner { return new(recordCommand) }})
+}
+
+const (
+	defaultRecordTicks = 1800
+	maxRecordTicks     = 100_000_000
+)
+
+type recordCommand struct {
+	Level    string `arg:"" optional:"" help:"A .glb, .gltf or .plumbline.toml file; demo (the default) for the built-in level; - for standard input."`
+	Output   string `short:"o" placeholder:"F.plumb" help:"The recording to write; - for standard output."`
+	Ticks    *int   `placeholder:"N" help:"How many ticks to record, at 60 a second. The default is 1800."`
+	Entities int    `default:"37" placeholder:"N" help:"How many entities walk the level. The default is ${default}."`
+	Seed     uint64 `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
+	levelFlags
+	jsonFlag
+}
+
+func (*recordCommand) Help() string {
+	return "The file holds the level, the settings, every write and query, and each tick's answer hash and costs. It needs no other file." +
+		examples("plumbline record -o tour.plumb", "plumbline record level.glb --entities 1000 --ticks 3600 -o crowd.plumb")
+}
+
+// take is what is to be recorded: a player of any source, before its first tick.
+type take struct {
+	player *play.Player
+	source string // in words
+	ticks  int    // unless --ticks says otherwise, or the source ends sooner
+}
+
+func (cmd *recordCommand) Run(c *console) error {
+	if err := cmd.check(c); err != nil {
+		return err
+	}
+	t, err := cmd.take(c)
+	if err != nil {
+		return err
+	}
+	if cmd.Ticks != nil {
+		t.ticks = *cmd.Ticks
+	}
+	return cmd.record(c, t)
+}
+
+func (cmd *recordCommand) check(c *console) error {
+	switch extension := filepath.Ext(cmd.Output); {
+	case cmd.Output == "":
+		return errors.New("record needs a file to write; give -o run.plumb")
+	case extension != "" && !strings.EqualFold(extension, recording.Extension):
+		return fmt.Errorf("-o %s: end a recording's name with %s", cmd.Output, recording.Extension)
+	case cmd.Output == "-" && cmd.JSON:
+		return errors.New("-o - and --json both need standard output; give -o run.plumb")
+	case cmd.Output == "-" && c.terminal:
+		return errors.New("a recording is not text; redirect standard output, or give -o run.plumb")
+	case cmd.Ticks != nil && (*cmd.Ticks < 1 || *cmd.Ticks > maxRecordTicks):
+		return fmt.Errorf("--ticks: %d is out of range; give 1 to %d", *cmd.Ticks, maxRecordTicks)
+	case cmd.Entities < 0 || cmd.Entities > maxShotEntities:
+		return fmt.Errorf("--entities: %d is out of range; give 0 to %d", cmd.Entities, maxShotEntities)
+	}
+	return nil
+}
+
+// take loads the level and chooses the source.
+func (cmd *recordCommand) take(c *console) (take, error) {
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return take{}, err
+	}
+	player, err := liveOn(c, level, cmd.Entities, cmd.Seed)
+	if err != nil {
+		return take{}, err
+	}
+	if cmd.Entities > 0 && player.Crowd.Entities() == 0 {
+		c.warnf("%s has nowhere to stand, so only the probe camera is recorded", level.Name)
+	}
+	return take{player, fmt.Sprintf("the built-in crowd of %s, seed %d", figure.Count(cmd.Entities), cmd.Seed), defaultRecordTicks}, nil
+}
+
+func (cmd *recordCommand) record(c *console, t take) (err error) {
+	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	var recorder *recording.Recorder
+	if cmd.Output == "-" {
+		recorder = recording.NewRecorder(c.stdout, "standard output", t.player, t.source)
+	} else if recorder, err = recording.Create(cmd.Output, t.player, t.source); err != nil {
+		return err
+	}
+	var totals recording.Totals
+	update, done := c.progress()
+	err = recorder.Run(ctx, t.player, t.ticks, func(n int) {
+		summary := recording.Summarize(t.player.World)
+		totals.Add(&summary)
+		update(float64(n)/float64(t.ticks), "recording")
+	})
+	switch done(); {
+	case errors.Is(err, context.Canceled):
+		return fmt.Errorf("interrupted; %s was not written", cmd.Output)
+	case err != nil || cmd.Output == "-":
+		return err
+	case cmd.JSON:
+		return printJSON(c, struct {
+			File  string `json:"file"`
+			Ticks int    `json:"ticks"`
+			Bytes int64  `json:"bytes"`
+			Hash  string `json:"hash"`
+		}{cmd.Output, totals.Ticks, recorder.Bytes(), formatHash(totals.Hash)})
+	}
+	c.printf("Wrote %s: %s, %s, hash %s", cmd.Output, describeLength(totals.Ticks), formatBytes(recorder.Bytes()), formatHash(totals.Hash))
+	return nil
+}

@@ -1,0 +1,45 @@
+// Package replay runs a recording again and judges the answers: against the recorded hashes, against the scan where
+// those differ, and against another revision of the level.
+//
+// A recording keeps one hash for each tick, and no answers. So the query at fault is found by asking that tick again of
+// the scan, which no setting and no fault can touch.
+package replay
+
+import (
+	"context"
+
+	"plumbline/internal/recording"
+)
+
+// Report is the outcome of a replay.
+type Report struct {
+	Now      recording.Totals // of the ticks that were played
+	Recorded recording.Totals // of the same ticks
+	Diverged *Divergence      // nil if every answer was the same
+}
+
+// Check plays the rest of a playback, and stops after the first tick whose answers are not the recorded ones. It calls
+// each, unless that is nil, after every tick that agrees.
+func Check(ctx context.Context, p *recording.Playback, each func()) (*Report, error) {
+	report := &Report{}
+	for p.Position()+1 < p.Recording.Len() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := p.Step(); err != nil {
+			return nil, err
+		}
+		now := recording.Summarize(p.World)
+		report.Now.Add(&now)
+		report.Recorded.Add(p.Recorded())
+		if now.Hash != p.Recorded().Hash {
+			var err error
+			report.Diverged, err = diagnose(ctx, p)
+			return report, err
+		}
+		if each != nil {
+			each()
+		}
+	}
+	return report, nil
+}
