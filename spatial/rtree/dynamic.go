@@ -101,9 +101,11 @@ func (d *Dynamic[T, V]) reinsert(id int32, at int, b *spatial.Box[T, V]) (spatia
 	}
 	d.cost = spatial.Cost{Tests: 1, Paths: spatial.TreeReinsert}
 	leaf, slot := int32(at/Width), at%Width
-	e := record[T, V]{d.fatten(b), id, d.nodes[leaf].mask[slot]}
-	d.recount(&d.places[id].fat, &e.fat)
-	d.exact[id], d.places[id].fat = *b, e.fat
+	prefetchNode(&d.nodes[leaf], d.rowsOf(leaf))
+	fat := d.fatten(b)
+	d.recount(&d.places[id].fat, &fat)
+	d.exact[id], d.places[id].fat = *b, fat
+	e := record[T, V]{fat, id, d.nodes[leaf].mask[slot]}
 	d.remove(leaf, slot)
 	d.insert(&e, 0)
 	return d.cost, nil

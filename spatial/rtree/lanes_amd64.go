@@ -51,6 +51,18 @@ func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
 	return abovePlain(rows, p, back)
 }
 
+func prefetchNode[T spatial.Float](n *node, rows []row[T]) {
+	prefetch(unsafe.Pointer(n), unsafe.Sizeof(*n))
+	prefetch(unsafe.Pointer(&rows[0]), uintptr(len(rows))*unsafe.Sizeof(rows[0]))
+}
+
+func prefetchBox[T spatial.Float, V spatial.Vec[T]](b *spatial.Box[T, V]) {
+	prefetch(unsafe.Pointer(b), unsafe.Sizeof(*b))
+}
+
+//go:noescape
+func prefetch(p unsafe.Pointer, bytes uintptr)
+
 func hasAVX() bool
 
 //go:noescape

@@ -19,3 +19,7 @@ func gaps[T spatial.Float](rows []row[T], p *[3]float64, limit float64, squares 
 func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
 	return abovePlain(rows, p, back)
 }
+
+func prefetchNode[T spatial.Float](*node, []row[T]) {}
+
+func prefetchBox[T spatial.Float, V spatial.Vec[T]](*spatial.Box[T, V]) {}

@@ -64,6 +64,9 @@ type search[T spatial.Float, V spatial.Vec[T]] struct {
 	out      []int32
 	found    int
 	cost     spatial.Cost
+
+	leaf       int32 // of a dynamic tree, with
+	candidates slots // the items whose true bounds are yet to be tested
 }
 
 // Each setter reports whether the shape can match anything.
@@ -96,6 +99,9 @@ func (t *Tree[T, V]) run(s *search[T, V], valid bool, trace *spatial.Trace) {
 	}
 	if valid && t.enters(s.mask, &s.cost, trace) && (t.cells == nil || !t.vacant(s, trace)) {
 		t.search(s, t.root, 1<<len(s.frustum)-1, trace)
+		if s.candidates != 0 {
+			t.postpone(s, t.root, 0)
+		}
 	}
 }
 
@@ -155,11 +161,15 @@ func (t *Tree[T, V]) search(s *search[T, V], id int32, planes uint32, trace *spa
 		t.noteOpened(trace, id, matching, reached)
 	}
 	if n.height == 0 {
-		if t.exact != nil && reached != 0 {
-			reached = t.refine(s, n, reached)
+		if t.exact == nil {
+			s.emit(n, reached)
+		} else if reached != 0 {
+			t.postpone(s, id, reached)
 		}
-		s.emit(n, reached)
 		return
+	}
+	if n.height == 1 && t.exact != nil {
+		t.fetchLeaves(n, reached&^inside)
 	}
 	for ; reached != 0 && !s.full; reached &= reached - 1 {
 		i := bits.TrailingZeros32(reached) % Width
@@ -178,42 +188,6 @@ func (t *Tree[T, V]) search(s *search[T, V], id int32, planes uint32, trace *spa
 		}
 		t.search(s, n.ref[i], open, trace)
 	}
-}
-
-// refine returns those of a dynamic leaf's slots whose true bounds are in the region.
-func (t *Tree[T, V]) refine(s *search[T, V], leaf *node, candidates slots) (found slots) {
-	switch s.shape {
-	case spatial.TreeBox:
-		for l := &s.box; candidates != 0; candidates &= candidates - 1 {
-			i := bits.TrailingZeros32(candidates) % Width
-			b := &t.exact[leaf.ref[i]]
-			z := len(b.Min) - 1
-			found |= bit(b.Min[0] <= l[0]) & bit(b.Max[0] >= l[1]) & bit(b.Min[1] <= l[2]) & bit(b.Max[1] >= l[3]) &
-				bit(b.Min[z] <= l[2*z]) & bit(b.Max[z] >= l[2*z+1]) << i
-		}
-	case spatial.TreeSphere:
-		var spare [6]row[T]
-		var squares row[float64]
-		found = candidates & gaps(t.exactRows(leaf, candidates, &spare), &s.center, s.square, &squares)
-	default:
-		var spare [6]row[T]
-		rows := t.exactRows(leaf, candidates, &spare)
-		found = candidates
-		for p := range s.frustum {
-			found &= above(rows, &s.frustum[p], 0)
-		}
-	}
-	return found
-}
-
-// exactRows lays out the true bounds of some of a dynamic leaf's items as rows.
-func (t *Tree[T, V]) exactRows(leaf *node, wanted slots, spare *[6]row[T]) []row[T] {
-	for ; wanted != 0; wanted &= wanted - 1 {
-		i := bits.TrailingZeros32(wanted) % Width
-		put(spare[:], i, &t.exact[leaf.ref[i]])
-	}
-	var v V
-	return spare[:2*len(v)]
 }
 
 // accept takes every item of the right category below a node that lies inside the region.

@@ -111,7 +111,9 @@ func (d *Dynamic[T, V]) insert(e *record[T, V], height uint8) {
 			}
 		}
 		n.mask[slot] |= e.mask
-		id = n.ref[slot]
+		if id = n.ref[slot]; n.height == 1 {
+			prefetchNode(&d.nodes[id], d.rowsOf(id))
+		}
 	}
 }
 
