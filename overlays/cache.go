@@ -186,6 +186,9 @@ func (k *Cache) legend(s *Stage, side float32) render.Legend {
 
 // pick returns the newest column of the tile at a point.
 func (k *Cache) pick(s *Stage, at render.Pick) (Target, bool) {
+	if at.Mesh != s.mesh && s.InLandscape() {
+		return s.Landscape.pick(at)
+	}
 	t := k.heat.at(at.Position.F())
 	if t == nil || at.Mesh == s.mesh && !takesTiles(float32(s.Level.Triangles[at.Triangle].Normal().Unit()[1])) {
 		return Target{}, false

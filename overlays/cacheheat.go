@@ -102,6 +102,15 @@ func (m *tileMap) finish(freshness func(tick int32) float32) {
 // takesTiles reports whether a surface is level enough for tiles, by the height of its unit normal.
 func takesTiles(up float32) bool { return max(up, -up) >= .5 }
 
+// inSign reports whether a place in a tile, from -0.5 to 0.5 each way, is in the tile's square, disc or frame.
+func inSign(shape render.Shape, u, v float32) bool {
+	if shape == render.Circle {
+		return u*u+v*v < .16
+	}
+	out := max(u*u, v*v)
+	return out < .44*.44 && (shape != render.Frame || out > .22*.22)
+}
+
 // paint colours the floors. Each outcome has a sign of its own in its tile: a square, a disc, or a frame.
 func (m *tileMap) paint(span *render.Span) {
 	if !takesTiles(span.Normal[1]) {
@@ -118,15 +127,7 @@ func (m *tileMap) paint(span *render.Span) {
 		if t == nil {
 			continue
 		}
-		out := max(u, -u, v, -v)
-		inSign := out < .44
-		switch t.outcome {
-		case SharedHit:
-			inSign = u*u+v*v < .16
-		case CacheMiss:
-			inSign = inSign && out > .22
-		}
-		if inSign {
+		if inSign(cacheLooks[t.outcome].shape, u, v) {
 			span.Blend(i, t.sign)
 		} else {
 			span.Blend(i, t.field)

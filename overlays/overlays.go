@@ -63,6 +63,7 @@ type Canvas struct {
 	View       render.View
 	Items      []render.Item // meshes to draw; the level is the first
 	Haze       float64
+	Sky        bool
 	Unfinished bool // a painter has more to show, given more time
 
 	layers   []render.Layer

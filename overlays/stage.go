@@ -31,6 +31,8 @@ type Stage struct {
 
 	Selected, Hovered Target
 
+	Landscape *Landscape // what the level stands in; nil for nothing
+
 	painters  []Painter // in the order of All
 	on        []bool
 	highlight highlight
@@ -129,6 +131,9 @@ func (s *Stage) Overview(aspect float64) render.Camera {
 	if s.Cut {
 		return s.mesh.Overview(aspect, s.CutHeight)
 	}
+	if s.InLandscape() {
+		return vista(s.mesh.Overview(aspect, render.NoCut))
+	}
 	return s.mesh.Overview(aspect, render.NoCut)
 }
 
@@ -154,7 +159,7 @@ func (s *Stage) Shows(y float32, room int32) bool {
 func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image.RGBA, render.Activity) {
 	c, camera := &s.canvas, s.Camera()
 	c.Reset()
-	c.Axes, c.Haze, c.Unfinished = true, 0, false
+	c.Axes, c.Haze, c.Sky, c.Unfinished = true, 0, false, false
 	c.View = camera.View(viewport.Width, viewport.Height)
 	c.Items = append(c.Items[:0], render.Item{Mesh: s.mesh, Hidden: s.hiddenMeshes()})
 	c.layers, c.versions = c.layers[:0], c.versions[:0]
@@ -165,6 +170,9 @@ func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image
 		c.versions = append(c.versions, 0) // keeps one painter's versions from being taken for the next one's
 	}
 	muted := len(c.layers) > 0 || s.On("rtree")
+	if s.InLandscape() {
+		s.Landscape.draw(s, c)
+	}
 	s.highlight.Draw(s, c)
 
 	activity := render.Still
@@ -175,7 +183,7 @@ func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image
 		activity = render.Animating
 	}
 	if activity != render.Still {
-		s.renderer.Shade(render.Look{Muted: muted, Haze: c.Haze, Layers: c.layers})
+		s.renderer.Shade(render.Look{Muted: muted, Haze: c.Haze, Sky: c.Sky, Layers: c.layers})
 		s.shaded = append(s.shaded[:0], c.versions...)
 	}
 	return s.renderer.Compose(&c.Marks), activity
@@ -191,7 +199,7 @@ func (s *Stage) Legends() []render.Legend { return s.canvas.Legends() }
 func (s *Stage) RenderProbe(viewport render.Viewport) *image.RGBA {
 	scene := render.Scene{Items: s.canvas.Items, BackFaces: true}
 	if s.inset.Rasterize(&scene, probeCamera(s.World), viewport, render.Quality{Coarse: 4}) {
-		s.inset.Shade(render.Look{Haze: s.canvas.Haze})
+		s.inset.Shade(render.Look{Haze: s.canvas.Haze, Sky: s.canvas.Sky})
 	}
 	return s.inset.Compose(nil)
 }

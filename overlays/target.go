@@ -19,6 +19,7 @@ const (
 	ProbeCamera      // the probe
 	TreeNode         // a node of an R-tree; Part says which tree, and is zero for the level's
 	CacheColumn      // a column that went through the cache; ID is its room, and Point is on it
+	LandColumn       // a column of the terrain; ID is its island or zero, Part its detail level, and Point is on it
 	HotSpot          // one of the most expensive places; ID is its rank, from zero
 )
 

@@ -11,8 +11,11 @@ import (
 
 // Run opens the window on files, or on the built-in level if there are none, and returns when it is closed.
 // It must be called on the main goroutine, once.
-func Run(paths []string, options loaders.Options, fault world.Fault) error {
-	a := app.New(app.Config{Files: paths, Load: options, Fault: fault, PrefsPath: files.PrefsPath(), Clipboard: new(systemClipboard)})
+func Run(paths []string, options loaders.Options, fault world.Fault, islandKey bool) error {
+	a := app.New(app.Config{
+		Files: paths, Load: options, Fault: fault, Landscape: true, IslandKey: islandKey,
+		PrefsPath: files.PrefsPath(), Clipboard: new(systemClipboard),
+	})
 	width, height := a.Size()
 	err := runWindow(a.Frame, windowOptions{
 		Title: "Plumbline", Width: width, Height: height,

@@ -48,7 +48,8 @@ type shotCommand struct {
 	Seed     uint64      `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
 	Size     sizeFlag    `default:"1600x900" placeholder:"WxH" help:"In pixels, from 64 to 4096 each way. The default is ${default}."`
 	Scale    float64     `default:"1" placeholder:"N" help:"Enlarge text, lines and markers, from 0.5 to 4. The default is ${default}."`
-	faultFlags
+	landscapeFlags
+	sceneFaultFlags
 	levelFlags
 }
 
@@ -62,7 +63,7 @@ func (*shotCommand) Help() string {
 	for _, o := range overlays.All {
 		fmt.Fprintf(&text, "\n  %-11s %s", o.Name, o.Help)
 	}
-	return text.String() + faultHelp() + examples("plumbline shot -o spire.png",
+	return text.String() + sceneFaultHelp() + examples("plumbline shot -o spire.png",
 		"plumbline shot level.glb --at -3,2,1 --overlay spanning -o why.png",
 		"plumbline shot level.glb --view cost --camera top --cut 6 --overlay no-entities -o cost.png",
 		"plumbline shot level.glb --view rtree --camera 20,15,20:0,2,0 --size 3200x1800 --scale 2 -o tree.png")
@@ -80,10 +81,13 @@ func (cmd *shotCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	if err := player.SetFault(cmd.Fault); err != nil {
+	if err := player.SetFault(cmd.Fault.Fault); err != nil {
 		return err
 	}
 	s := overlays.NewStage(player)
+	if err := cmd.surround(s, cmd.Fault.islandKey); err != nil {
+		return err
+	}
 	if err := cmd.dress(s); err != nil {
 		return err
 	}
@@ -91,6 +95,9 @@ func (cmd *shotCommand) Run(c *console) error {
 		return err
 	}
 	if err := cmd.aim(c, s); err != nil {
+		return err
+	}
+	if err := finishLandscape(c, s); err != nil {
 		return err
 	}
 	return cmd.save(c, cmd.draw(s))

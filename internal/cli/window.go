@@ -15,12 +15,12 @@ func init() {
 
 type windowCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"A level. The built-in one if left out."`
-	faultFlags
+	sceneFaultFlags
 	levelFlags
 }
 
 func (*windowCommand) Help() string {
-	return "Press ? in the window for its controls." + faultHelp() + examples("plumbline", "plumbline level.glb --layout flat")
+	return "Press ? in the window for its controls." + sceneFaultHelp() + examples("plumbline", "plumbline level.glb --layout flat")
 }
 
 func (w *windowCommand) Run(c *console) error {
@@ -36,7 +36,7 @@ func (w *windowCommand) Run(c *console) error {
 			_ = file.Close() // nothing was read or written
 		}
 	}
-	err := viewer.Run(w.Files, w.options(), w.Fault)
+	err := viewer.Run(w.Files, w.options(), w.Fault.Fault, w.Fault.islandKey)
 	if errors.Is(err, viewer.ErrNoDisplay) {
 		return fmt.Errorf("%w; for a picture with no window, run: plumbline shot -o picture.png", err)
 	}

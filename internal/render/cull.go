@@ -34,20 +34,25 @@ func (r *Renderer) cull() {
 	c := &r.culler
 	c.unsorted, c.triangles, r.stats = c.unsorted[:0], 0, Stats{}
 	frustum := r.raster.Frustum(math.MaxFloat32)
-	if r.scene.Cut {
-		frustum[5] = spatial.Plane{Normal: spatial.Vec3F{0, -1, 0}, Offset: r.scene.CutHeight}
-	}
+	far := frustum[5]
 	for i := range frustum[:5] {
 		frustum[i].Offset += float32(1e-6 * (r.raster.eye.Len() + r.camera.distance())) // for rounding to float32
 	}
 	for i, item := range r.scene.Items {
-		if r.bases[i] == r.bases[i+1] || len(item.Mesh.clusters) == 0 || !frustum.Touches(item.Mesh.bounds) {
+		if r.bases[i] == r.bases[i+1] || len(item.Mesh.clusters) == 0 {
+			continue
+		}
+		cut := r.cuts(item.Mesh)
+		if frustum[5] = far; cut {
+			frustum[5] = spatial.Plane{Normal: spatial.Vec3F{0, -1, 0}, Offset: r.scene.CutHeight}
+		}
+		if !frustum.Touches(item.Mesh.bounds) {
 			continue
 		}
 		c.ids = resize(c.ids, len(item.Mesh.clusters))
 		n, _, _ := item.Mesh.tree.Frustum(&frustum, rtree.All, c.ids, nil)
 		for _, id := range c.ids[:n] {
-			r.consider(visible{item: int32(i), cluster: id}, &item.Mesh.clusters[id])
+			r.consider(visible{item: int32(i), cluster: id, clipped: cut}, &item.Mesh.clusters[id])
 		}
 	}
 	if c.triangles < fewTriangles {
@@ -59,7 +64,7 @@ func (r *Renderer) cull() {
 	c.sort()
 }
 
-// consider lists a cluster if it may cover a sample.
+// consider lists a cluster if it may cover a sample. It comes marked as clipped if the cut applies to its mesh.
 func (r *Renderer) consider(seen visible, c *cluster) {
 	v := &r.raster
 	lo, hi := &c.bounds.Min, &c.bounds.Max
@@ -68,7 +73,7 @@ func (r *Renderer) consider(seen visible, c *cluster) {
 	centre := v.transform(lx+hx, ly+hy, lz+hz)
 	depth := &v.rows[2]
 	nearest := centre.z - math.Abs(depth[0])*hx - math.Abs(depth[1])*hy - math.Abs(depth[2])*hz
-	seen.clipped = r.scene.Cut && c.bounds.Max[1] > r.scene.CutHeight
+	seen.clipped = seen.clipped && c.bounds.Max[1] > r.scene.CutHeight
 	if nearest > v.near {
 		at, w := v.flatten(centre), v.flatten(point{z: nearest}).z
 		shrink, slantX, slantY := 1.0, 0.0, 0.0

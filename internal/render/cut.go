@@ -12,6 +12,8 @@ var (
 	culledCutStyle = Style{Color: color.NRGBA{0xe8, 0xe4, 0xda, 0x70}}
 )
 
+func (r *Renderer) cuts(m *Mesh) bool { return r.scene.Cut && !m.scenery }
+
 // traceCut finds the lines along which the cut plane meets the scene. Back faces count, so outlines close.
 func (r *Renderer) traceCut() {
 	r.cutEdge = r.cutEdge[:0]
@@ -21,10 +23,10 @@ func (r *Renderer) traceCut() {
 	y := r.scene.CutHeight
 	for i := range r.culler.unsorted {
 		seen := &r.culler.unsorted[i]
-		if !seen.clipped {
+		item := &r.scene.Items[seen.item]
+		if !seen.clipped || !r.cuts(item.Mesh) {
 			continue
 		}
-		item := &r.scene.Items[seen.item]
 		for _, t := range item.Mesh.members(&item.Mesh.clusters[seen.cluster]) {
 			var ends [2]spatial.Vec3F
 			n, tri := 0, &item.Mesh.triangles[t]

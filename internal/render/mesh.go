@@ -22,6 +22,7 @@ type Mesh struct {
 	faces     []face // by triangle
 	bounds    spatial.AABB3F
 	twoSided  bool // some part is
+	scenery   bool // see NewScenery
 	clustering
 }
 

@@ -62,7 +62,7 @@ func (item *Item) hides(t int32) bool {
 }
 
 func (r *Renderer) twoSided(m *Mesh, t int32) bool {
-	return r.scene.BackFaces || m.twoSided && m.parts[m.faces[t].part()].DoubleSided
+	return r.scene.BackFaces && !m.scenery || m.twoSided && m.parts[m.faces[t].part()].DoubleSided
 }
 
 func (r *Renderer) drawCluster(b *band, seen *visible) {
@@ -74,7 +74,7 @@ func (r *Renderer) drawCluster(b *band, seen *visible) {
 	case seen.clipped:
 		for _, t := range members {
 			if !item.hides(t) {
-				r.drawClipped(b, &m.triangles[t], base+int(t), r.twoSided(m, t))
+				r.drawClipped(b, &m.triangles[t], base+int(t), r.twoSided(m, t), r.cuts(m))
 			}
 		}
 	case seen.speck:
@@ -162,10 +162,10 @@ func (v *View) projectLattice(box *spatial.AABB3F, out *[256]vertex) {
 	}
 }
 
-func (r *Renderer) drawClipped(b *band, t *spatial.Triangle, id int, twoSided bool) {
+func (r *Renderer) drawClipped(b *band, t *spatial.Triangle, id int, twoSided, isCut bool) {
 	var p polygon
 	p.set(&r.raster, t)
-	if r.scene.Cut {
+	if isCut {
 		cut := float64(r.scene.CutHeight)
 		p.clip(&[5]float64{cut - float64(t[0][1]), cut - float64(t[1][1]), cut - float64(t[2][1])})
 	}

@@ -50,10 +50,10 @@ func (r *Renderer) outline(y int, out []pixel) {
 	}
 }
 
-func haze(out []pixel, row []sample, halfway float64) {
+func haze(out []pixel, row []sample, halfway float64, background pixel) {
 	for x, s := range row {
 		t := s.nearness() * halfway
-		out[x] = out[x].mix(sky, pixel(256/(1+t*t)))
+		out[x] = out[x].mix(background, pixel(256/(1+t*t)))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 type Look struct {
 	Muted  bool    // drain the level's own colours, so that those of layers and marks stand out
 	Haze   float64 // the depth at which surfaces have faded halfway into the background; 0 for none
+	Sky    bool    // the background is an evening sky
 	Layers []Layer // painted in order
 }
 
@@ -19,6 +20,8 @@ type Layer struct {
 	// Merge says that Paint ignores Span.Triangle. A span may then run on over neighbouring triangles of
 	// one part that face about the same way, which is much faster on dense meshes.
 	Merge bool
+	// Scenery says that the layer lies on scenery, and on nothing else. Other layers never do.
+	Scenery bool
 }
 
 // worker is one core's scratch memory.
@@ -95,11 +98,12 @@ func (r *Renderer) shadeRow(w *worker, y int, out []pixel) {
 	row, s := r.sampleRow(y), &w.span
 	s.y = y
 	base, end := 0, 0 // the ids of the current item
-	located := false
+	located, background := false, r.background(y)
+	layered, muted := false, false // the current item
 	for x := 0; x < len(row); {
 		if row[x] == 0 {
 			for ; x < len(row) && row[x] == 0; x++ {
-				out[x] = sky
+				out[x] = background
 			}
 			continue
 		}
@@ -107,24 +111,28 @@ func (r *Renderer) shadeRow(w *worker, y int, out []pixel) {
 		if id < base || id >= end {
 			s.Item = r.itemOf(id)
 			s.Mesh, base, end = r.scene.Items[s.Item].Mesh, r.bases[s.Item], r.bases[s.Item+1]
+			layered, muted = r.look.treats(s.Mesh)
 		}
 		s.Back = row[x]&backFace != 0
 		n, blend := fillRun(out[x:], row[x:min(len(row), x+maxSpan)], s.Mesh.faces, base|row[x].tag()&backFace)
 		run, colors := row[x:x+n], out[x:x+n]
 		blended := blend != 0 && int(blend)+exponent(float32(r.raster.magnification(r.raster.depth(run[0].nearness())))) > 2*127
-		if !located && (blended || s.Back || len(r.look.Layers) > 0) {
+		if !located && (blended || s.Back || layered) {
 			r.raster.locate(w.positions[x:], row[x:], x, y)
 			located = true
 		}
 		if blended || s.Back {
 			w.relight(run, colors, w.positions[x:x+n], base)
 		}
-		if r.look.Muted {
+		if muted {
 			for i, c := range colors {
 				colors[i] = c.muted()
 			}
 		}
 		for _, layer := range r.look.Layers {
+			if layer.Scenery != s.Mesh.scenery {
+				continue
+			}
 			for from, to := 0, n; from < n; from = to {
 				if !layer.Merge {
 					to = from + sameTriangle(run[from:])
@@ -141,7 +149,7 @@ func (r *Renderer) shadeRow(w *worker, y int, out []pixel) {
 	}
 	r.outline(y, out)
 	if r.look.Haze > 0 && !r.raster.ortho {
-		haze(out, row, r.look.Haze)
+		haze(out, row, r.look.Haze, background)
 	}
 }
 

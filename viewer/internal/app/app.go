@@ -22,6 +22,8 @@ type Config struct {
 	Files     []string // none means the built-in level
 	Load      loaders.Options
 	Fault     world.Fault // made on purpose in each level that is opened
+	Landscape bool        // stand the built-in level in the streamed terrain
+	IslandKey bool        // start that with its fault
 	PrefsPath string      // empty to remember nothing
 	Clipboard ui.Clipboard
 }
@@ -44,6 +46,7 @@ type App struct {
 	camera   cameraControl
 	viewport viewport
 	tuner    tuner
+	land     *overlays.Landscape // nil unless the config asks for one
 	notices  notices
 	sidebar  sidebar
 	helping  bool

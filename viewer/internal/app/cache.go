@@ -44,7 +44,7 @@ func cacheFeature(a *App) feature {
 		},
 		controls: func() {
 			if a.stage.On("cache") {
-				a.ui.Section("Cache##controls", true, p.drawControls)
+				a.ui.Section("Look-ahead cache", true, p.drawControls)
 			}
 		},
 		inspect: func() {
@@ -55,7 +55,7 @@ func cacheFeature(a *App) feature {
 				if p.trials != nil {
 					a.ui.Section("Cache tuning", true, p.inspectTrials)
 				}
-				a.ui.Section("Cache use", true, p.inspectUse)
+				a.ui.Section("Look-ahead cache use", true, p.inspectUse)
 			}
 		},
 		describe: p.describeColumn,
@@ -100,17 +100,14 @@ var cacheModes = []string{"off", "local", "shared"}
 
 func (p *cachePanel) drawControls() {
 	c := p.ui
-	slots := func(label string, value *int, least, most float64) {
-		c.IntSlider(label, value, ui.Range{Min: least, Max: most, Steps: ui.PowerOfTwo, Format: func(v float64) string { return figure.Count(int(v)) }})
-	}
 	p.tune(func(settings *loaders.Settings) {
 		k := &settings.Cache
 		if mode := slices.Index(cacheModes, k.Mode); c.Segmented("cache mode", &mode, cacheModes...) {
 			k.Mode = cacheModes[mode]
 		}
 		c.Tip("Off computes every column. Local gives each lane a private tier. Shared puts one table behind those.")
-		c.Disabled(k.Mode != "shared", func() { slots("Shared slots", &k.Slots, cache.Ways, 1<<20) })
-		c.Disabled(k.Mode == "off", func() { slots("Private slots", &k.PrivateSlots, 1, 1<<16) })
+		c.Disabled(k.Mode != "shared", func() { p.slotsSlider("Shared slots", &k.Slots, cache.Ways, 1<<20) })
+		c.Disabled(k.Mode == "off", func() { p.slotsSlider("Private slots", &k.PrivateSlots, 1, 1<<16) })
 		c.Tip(fmt.Sprintf("For each of the %d lanes that entities are dealt to.", world.Lanes))
 	})
 	fade := p.painter().Fade()
@@ -186,16 +183,8 @@ func (p *cachePanel) inspectColumn(t overlays.Target) {
 	if t.ID >= 0 && int(t.ID) < len(s.Level.Rooms) {
 		p.textRow("key room", s.RoomName(t.ID))
 	}
-	if set, way := table.Locate(s.World.CacheKey(&query)); set >= 0 {
-		used, evictions := table.Set(set)
-		c.KeyValue("set", figure.Count(set))
-		c.Tip(fmt.Sprintf("%d of its %d ways are in use, after %s.", used, cache.Ways, figure.Plural(evictions, "eviction")))
-		if way >= 0 {
-			c.KeyValue("way", fmt.Sprint(way))
-		} else {
-			p.textRow("way", "not in the table now")
-		}
-	}
+	set, way := table.Locate(s.World.CacheKey(&query))
+	p.placeRows(table, set, way)
 	var heights []string
 	for _, y := range s.World.Ask(query, nil).Heights {
 		heights = append(heights, figure.Number(y))
@@ -219,18 +208,25 @@ func (p *cachePanel) inspectColumn(t overlays.Target) {
 		}
 		c.KeyValue("computed", figure.Plural(s.World.Ticks-int(h.ComputedAt), "tick")+" ago")
 	}
-	var lanes []string
-	for lane := range world.Lanes {
-		if h.ReusedBy>>lane&1 != 0 {
-			lanes = append(lanes, fmt.Sprint(lane))
-		}
-	}
-	reused := "nobody yet"
-	if len(lanes) == 1 {
-		reused = "lane " + lanes[0]
-	} else if len(lanes) > 1 {
-		reused = "lanes " + strings.Join(lanes, ", ")
-	}
-	p.textRow("reused by", reused)
+	p.listRow("reused by", "lane", uint64(h.ReusedBy), "nobody yet")
 	p.listOutcomes("column outcomes", h.Counts)
+}
+
+// placeRows says where in a shared table a key belongs, if there is such a table.
+func (a *App) placeRows(table *cache.Table, set, way int) {
+	if set < 0 {
+		return
+	}
+	used, evictions := table.Set(set)
+	a.ui.KeyValue("set", figure.Count(set))
+	a.ui.Tip(fmt.Sprintf("%d of its %d ways are in use, after %s.", used, cache.Ways, figure.Plural(evictions, "eviction")))
+	if way >= 0 {
+		a.ui.KeyValue("way", fmt.Sprint(way))
+	} else {
+		a.textRow("way", "not in the table now")
+	}
+}
+
+func (a *App) slotsSlider(label string, value *int, least, most float64) {
+	a.ui.IntSlider(label, value, ui.Range{Min: least, Max: most, Steps: ui.PowerOfTwo, Format: func(v float64) string { return figure.Count(int(v)) }})
 }

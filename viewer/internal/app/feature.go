@@ -14,6 +14,7 @@ var features = []func(*App) feature{
 	gridFeature,
 	costFeature,
 	treeFeature,
+	terrainFeature,
 	cacheFeature,
 	levelFeature,
 }

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/terrain"
+)
+
+var comparedModes = [...]string{"off", "local", "shared"}
+
+// terrainComparison is what --compare found.
+type terrainComparison struct {
+	Rounds  int               `json:"rounds"`
+	Modes   [3]*terrainReport `json:"modes"` // each one's run of median time, or else a run whose hash differs
+	ToOff   terrainRatios     `json:"sharedToOff"`
+	ToLocal terrainRatios     `json:"sharedToLocal"`
+	Equal   bool              `json:"hashesEqual"`
+	Hash    terrain.Hash      `json:"hash"` // with no cache
+}
+
+type terrainRatios struct {
+	Evaluations   float64 `json:"evaluations"`
+	Seconds       float64 `json:"seconds"`
+	WorkerSeconds float64 `json:"workerSeconds"`
+	PeakBytes     float64 `json:"peakBytes"`
+}
+
+func ratiosOf(a, b *terrainReport) terrainRatios {
+	over := func(a, b float64) float64 {
+		if b == 0 {
+			return 1 // a move so short that no tile entered
+		}
+		return a / b
+	}
+	return terrainRatios{
+		over(float64(a.Evaluations), float64(b.Evaluations)), over(a.Seconds, b.Seconds),
+		over(a.WorkerSeconds, b.WorkerSeconds), over(float64(a.PeakBytes), float64(b.PeakBytes)),
+	}
+}
+
+func (cmd *terrainCommand) compare(c *console) error {
+	runs, err := cmd.alternate(c)
+	if err != nil {
+		return err
+	}
+	result := terrainComparison{Rounds: cmd.Rounds, Equal: true, Hash: runs[0][0].Hash}
+	for mode, reports := range runs {
+		slices.SortFunc(reports, func(a, b *terrainReport) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		result.Modes[mode] = reports[len(reports)/2]
+		if i := slices.IndexFunc(reports, func(r *terrainReport) bool { return r.Hash != result.Hash }); i >= 0 {
+			result.Modes[mode], result.Equal = reports[i], false
+		}
+	}
+	result.ToOff, result.ToLocal = ratiosOf(result.Modes[2], result.Modes[0]), ratiosOf(result.Modes[2], result.Modes[1])
+	if cmd.JSON {
+		err = printJSON(c, result)
+	} else {
+		result.print(c)
+	}
+	if err == nil && !result.Equal {
+		return errFound
+	}
+	return err
+}
+
+// alternate runs the modes in turn, starting each round with another, so that a machine's drift falls on all alike.
+func (cmd *terrainCommand) alternate(c *console) (runs [len(comparedModes)][]*terrainReport, err error) {
+	update, done := c.progress()
+	defer done()
+	for i := range cmd.Rounds * len(runs) {
+		mode := (i + i/len(runs)) % len(runs)
+		update(float64(i)/float64(cmd.Rounds*len(runs)), "cache "+comparedModes[mode])
+		report, err := cmd.runApart(c, comparedModes[mode])
+		if err != nil {
+			return runs, fmt.Errorf("the run with --cache %s failed: %w", comparedModes[mode], err)
+		}
+		runs[mode] = append(runs[mode], report)
+	}
+	return runs, nil
+}
+
+// runApart runs this program again, so that the peak memory is that of one mode.
+func (cmd *terrainCommand) runApart(c *console, mode string) (*terrainReport, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	child := exec.CommandContext(c.ctx, self, "terrain", "--json", "--cache="+mode, "--fault="+cmd.Fault,
+		fmt.Sprint("--workers=", cmd.Workers), fmt.Sprint("--slots=", cmd.Slots), fmt.Sprint("--move=", cmd.Move),
+		fmt.Sprint("--seed=", cmd.Seed), fmt.Sprint("--levels=", cmd.Levels))
+	child.Stderr = c.stderr
+	output, err := child.Output()
+	if err != nil && child.ProcessState.ExitCode() != 1 { // 1 comes with a report of the fault
+		return nil, err
+	}
+	report := new(terrainReport)
+	return report, json.Unmarshal(output, report)
+}
+
+func (r *terrainComparison) print(c *console) {
+	off, local, shared := r.Modes[0], r.Modes[1], r.Modes[2]
+	c.printf("%s. Seed %d, %s; the median of %s of each mode.", off.subject(), off.Seed, figure.Plural(off.Workers, "worker"), figure.Plural(r.Rounds, "run"))
+	c.printf("")
+	t := newTable("cache", ">evaluations", ">unique", ">wall s", ">worker s", ">peak memory", "hash")
+	for _, m := range r.Modes {
+		t.add(m.Cache, figure.Count(m.Evaluations), figure.Count(m.Unique), fmt.Sprintf("%.3f", m.Seconds),
+			fmt.Sprintf("%.3f", m.WorkerSeconds), figure.Bytes(m.PeakBytes), m.Hash.String())
+	}
+	times := func(v float64) string { return fmt.Sprintf("%.2fx", v) }
+	for i, to := range []terrainRatios{r.ToOff, r.ToLocal} {
+		t.add("shared / "+comparedModes[i], times(to.Evaluations), "", times(to.Seconds), times(to.WorkerSeconds), times(to.PeakBytes))
+	}
+	t.print(c)
+	c.printf("")
+	c.printf("Against private caches, the shared tier saves %.0f%% of the evaluations and %.0f%% of the time, for tables of %s.",
+		100*(1-r.ToLocal.Evaluations), 100*(1-r.ToLocal.Seconds), figure.Bytes(shared.TableBytes))
+	if r.Equal {
+		c.printf("Every run has the same hash.")
+		return
+	}
+	for _, m := range []*terrainReport{local, shared} {
+		for i, l := range m.Levels {
+			if names := l.Hashes.Differences(off.Levels[i].Hashes); names != nil {
+				c.printf("Cache %s differs from cache off at level %d, in %s.", m.Cache, i, strings.Join(names, ", "))
+			}
+		}
+	}
+	if shared.Fault != "" {
+		shared.printWrong(c)
+	}
+}
