@@ -163,7 +163,7 @@ func (cmd *shotCommand) cue(r *recording.Recording) (player *play.Player, ticks 
 	if err != nil {
 		return nil, 0, err
 	}
-	if cmd.Fault == world.NoFault {
+	if cmd.Fault.Fault == world.NoFault {
 		err = p.Before(position - 2*defaultShotTick)
 	}
 	return p.Player, position - p.Position(), err

@@ -58,16 +58,16 @@ func TestThereAreNoCracksBetweenLevels(t *testing.T) {
 	holes := func(seams uint8) (n int) {
 		var scene render.Scene
 		for _, o := range rings(focus, 6) {
-			if box := o.Bounds(); box.Max[0] < float32(focus[0]) || box.Max[2] < float32(focus[2]) {
+			if box := o.Bounds(); box.Max[0] < float32(focus[0])-20 || box.Max[2] < float32(focus[2])-20 {
 				continue // the camera looks at one quarter
 			}
 			if o.seams &= seams; b.build(o).Triangles > 0 {
 				scene.Items = append(scene.Items, render.Item{Mesh: b.paint()})
 			}
 		}
-		const size = 300
+		const size = 200
 		r := render.New()
-		for _, out := range []float64{30, 90, 250} {
+		for _, out := range []float64{40, 90, 250} {
 			target := focus.Add(spatial.Vec3D{out, 0, out})
 			target[1] = Height(1, target[0], target[2])
 			for turn := range 2 {

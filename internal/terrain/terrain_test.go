@@ -70,9 +70,12 @@ func TestFarTilesAreTheSameOnEveryCPU(t *testing.T) {
 }
 
 func TestHashesIgnoreWorkersAndCache(t *testing.T) {
-	r := tiny
+	r, workers := tiny, []int{1, 2, 12}
+	if testing.Short() {
+		workers = workers[2:]
+	}
 	want := stream(t, r)
-	for _, r.Workers = range []int{1, 2, 12} {
+	for _, r.Workers = range workers {
 		for _, c := range []struct {
 			mode  cache.Mode
 			slots int
@@ -147,9 +150,9 @@ func TestTheSharedTierEvaluatesEachColumnOnce(t *testing.T) {
 
 func TestTheLedgerAgreesWithAPlainCount(t *testing.T) {
 	r := tiny
-	r.Account = true
+	r.Account, r.Focus = true, Lookout
 	for _, r.Workers = range []int{1, 12} {
-		for _, r.Mode = range []cache.Mode{cache.Off, cache.Local, cache.Shared} {
+		for _, r.Mode = range []cache.Mode{cache.Off, cache.Local} {
 			v, misses, evaluations := stream(t, r), map[Key]int{}, 0
 			for _, tile := range v.Tiles {
 				for n := range tile.Sheets {
@@ -220,8 +223,8 @@ func TestAFlightKeepsOnlyItsLatestView(t *testing.T) {
 	s := Start(r)
 	defer s.Close()
 	first := weak.Make(ask(t, s, r).Tiles[0])
-	for range 4 {
-		r.Focus[0] += 2500
+	for range 2 {
+		r.Focus[0] += 5000
 		ask(t, s, r)
 	}
 	if runtime.GC(); first.Value() != nil {

@@ -51,7 +51,7 @@ func TestTheTerrainIsTunedAndInspected(t *testing.T) {
 	w.want("key x, z", "ground", "set", "way", "computed by", "worker ", "reused by")
 	w.Check()
 
-	w.Click("local")
+	w.ClickAt(ui.Point{X: sidebarWidth / 2, Y: w.Find("Workers").Y - 16}, ui.LeftButton) // the middle of the three modes
 	w.Slide("Workers", 0)
 	local := w.streamed()
 	if local.Mode != cache.Local || local.Workers != 1 || local.Hash != shared.Hash {
