@@ -13,9 +13,9 @@ import (
 // What the self-check may spend on a tick, whatever the size of the level and the crowd.
 const (
 	bodiesPerTick    = 30_000 // put to a query by the scan of entities
-	trianglesPerTick = 20_000 // by the scan of the level, which goes on over as many ticks as it needs
+	trianglesPerTick = 6_000  // by the scan of the level, which goes on over as many ticks as it needs
 	layoutsPerTick   = 64     // column queries asked of the other layout
-	testsPerTick     = 20_000 // triangle tests in those
+	testsPerTick     = 6_000  // triangle tests in those
 )
 
 // The other layout is built once the columns have been left alone for settleTicks. On a level of more than

@@ -3,6 +3,7 @@ package world
 import (
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"plumbline/internal/workload"
 	"plumbline/spatial"
@@ -57,7 +58,7 @@ func TestSelfCheckIsBoundedAndChangesNoCost(t *testing.T) {
 	}
 	c := checked.Checks
 	if c.Disagreements != 0 || c.EntityScans == 0 || c.EntityScans > (ticks+2)*bodiesPerTick/entities ||
-		c.LevelScans == 0 || c.LevelScans > ticks/4 || c.OtherLayout == 0 || c.OtherLayout > ticks*layoutsPerTick {
+		c.LevelScans == 0 || c.LevelScans > ticks/10 || c.OtherLayout == 0 || c.OtherLayout > ticks*layoutsPerTick {
 		t.Errorf("%+v", c)
 	}
 	if checked.Paths.Of(spatial.ColumnSpanning) == 0 || plain.Paths.Of(spatial.ColumnSpanning) != 0 {
@@ -89,6 +90,26 @@ func TestTheScanOfTheLevelFindsALostFloor(t *testing.T) {
 	}
 	if why := w.WhyNotTriangle(s.Explanation, lost); why.Fate != Lost {
 		t.Errorf("%+v", why)
+	}
+}
+
+func TestALargeLevelsOtherLayoutIsBuiltInTheBackground(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a large level")
+	}
+	w, floor := newWorld(field(320), nil), workload.Event{Op: workload.Floor, A: vec{3, 1, 3}}
+	w.SetSelfCheck(true)
+	for range settleTicks - 1 {
+		apply(w, floor)
+	}
+	if w.check.building != nil || len(w.Ground.Level.Triangles) <= smallLevel {
+		t.Fatal("the build began early, or the level is small")
+	}
+	for deadline := time.Now().Add(time.Minute); w.Checks.OtherLayout == 0 && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		apply(w, floor)
+	}
+	if c := w.Checks; c.OtherLayout == 0 || c.Disagreements != 0 {
+		t.Errorf("%+v", c)
 	}
 }
 
