@@ -164,8 +164,8 @@ func ball(id int32, at vec, radius float32) workload.Event {
 
 var commit = workload.Event{Op: workload.Commit}
 
-func apply(w *World, events ...workload.Event) *workload.Answers {
-	return w.Apply(&workload.Frame{Events: events})
+func apply(w *World, events ...workload.Event) {
+	w.Apply(&workload.Frame{Events: events})
 }
 
 func TestAnswersWorkedByHand(t *testing.T) {

@@ -121,22 +121,21 @@ func (s *levelScan) sees(m *loaders.Mesh) bool {
 
 func (s *levelScan) done() bool { return s.mesh == len(s.level.Meshes) }
 
-// advance tests up to limit more triangles, and returns how many that was.
-func (s *levelScan) advance(limit int32) (tested int32) {
+// advance tests up to limit more triangles.
+func (s *levelScan) advance(limit int32) {
 	for ; !s.done(); s.mesh++ {
 		m := &s.level.Meshes[s.mesh]
 		if !s.sees(m) {
 			continue
 		}
 		for s.next = max(s.next, m.First); s.next < m.First+m.Count; s.next++ {
-			if tested == limit {
-				return tested
+			if limit == 0 {
+				return
 			}
 			s.offer(s.next, m.Room)
-			tested++
+			limit--
 		}
 	}
-	return tested
 }
 
 // offer tests one triangle. They may come in any order.

@@ -52,10 +52,10 @@ func (w *World) stopAt(event int, entity int32, paths spatial.Path) {
 // String says what happened, in a sentence.
 func (s *Stop) String() string {
 	who := fmt.Sprint("entity ", s.Entity)
-	switch {
-	case s.Entity == workload.Probe:
+	switch s.Entity {
+	case workload.Probe:
 		who = "the probe"
-	case s.Entity == workload.User:
+	case workload.User:
 		who = "you"
 	}
 	what := fmt.Sprintf("%v of %s", s.Event.Op, who)
