@@ -19,8 +19,8 @@ const (
 	noiseLife = 45
 )
 
-// gun is a guard's weapon. The guard finds the nearest flyer, checks that the way to it is free, and fires at where
-// it is, which is seldom where it will be.
+// gun is a guard's weapon. The guard finds the nearest flyer that is not too near, checks that the way to it is free,
+// and fires at where it is, which is seldom where it will be.
 type gun struct {
 	wait   int32 // ticks until it looks again
 	asked  int32 // the index of its first event in the last frame, among its guard's; zero for none
@@ -58,11 +58,14 @@ func (u *gun) operate(g *gait, w *walker, answers *Answers, read bool, f *Frame)
 	case u.wait > 0:
 		u.wait--
 	case asked == 0 || !read:
-		u.asked = int32(f.Add(Event{Op: Nearest, ID: w.id, Mask: 1 << Flyer, N: 1, A: muzzle}))
+		u.asked = int32(f.Add(Event{Op: Nearest, ID: w.id, Mask: 1 << Flyer, N: 8, A: muzzle}))
 	case !aimed:
 		u.wait = reload / 3
-		if found := listed(answers, asked); len(found) > 0 {
-			u.takeAim(g, w.id, muzzle, found[0], f)
+		for _, id := range listed(answers, asked) {
+			if g.last[id].at.Sub(muzzle).Len() >= gunLeast*g.Metre {
+				u.takeAim(g, w.id, muzzle, id, f)
+				break
+			}
 		}
 	case !answers.Of[asked].Hit && answers.Of[asked+1].Hit && answers.Of[asked+1].Entity == u.target:
 		u.shot.life, u.shot.asked, u.wait = shotLife, -1, reload
@@ -76,7 +79,7 @@ func (u *gun) operate(g *gait, w *walker, answers *Answers, read bool, f *Frame)
 func (u *gun) takeAim(g *gait, guard int32, muzzle spatial.Vec3F, target int32, f *Frame) {
 	aim := g.last[target].at.Sub(muzzle)
 	reach := aim.Len()
-	if reach > gunRange*g.Metre || reach < gunLeast*g.Metre {
+	if reach > gunRange*g.Metre {
 		return
 	}
 	u.wait, u.aiming, u.target, u.aim, u.shot.at = 0, true, target, aim, muzzle
