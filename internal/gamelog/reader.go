@@ -50,11 +50,13 @@ type Reader struct {
 	header  *Header
 	headers int
 	parser  parser
-	rest    string // of the current line
-	used    bool   // the current line has given a record, a header or a problem
-	cut     bool   // the current line has no line end
-	first   string // the first problem
-	err     error  // what follows the current line
+	rest    string  // of the current line
+	used    bool    // the current line has given a record, a header or a problem
+	cut     bool    // the current line has no line end
+	faults  int     // in the current line
+	short   Problem // a record that stops short, held until it is known whether it was the last
+	first   string  // the first problem
+	err     error   // what follows the current line
 }
 
 // NewReader reads from r, which errors call name.
@@ -85,7 +87,10 @@ func (r *Reader) adopt(h Header) error {
 func (r *Reader) Next() (*Record, error) {
 	for {
 		if record := r.inLine(); record != nil {
-			r.Records++
+			if record.Op != Lost {
+				r.settle()
+				r.Records++
+			}
 			record.Line, record.Header = r.Lines, r.header
 			return record, nil
 		}
@@ -97,6 +102,10 @@ func (r *Reader) Next() (*Record, error) {
 }
 
 func (r *Reader) end() error {
+	if r.short.Line != 0 {
+		r.short = Problem{Line: r.short.Line, Message: "the last line is cut off, as after a crash"}
+		r.settle()
+	}
 	switch {
 	case r.err != io.EOF || r.Records > 0: //nolint:errorlint // a wrapped EOF is a failure
 		return r.err
@@ -142,7 +151,7 @@ func (r *Reader) readLine() {
 	switch r.cut = err != nil; {
 	case err == nil:
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		r.report(false, "the compressed file stops short here, as after a crash")
+		r.pass(Problem{Line: r.Lines, Message: "the compressed file stops short here, as after a crash"})
 		fallthrough
 	case errors.Is(err, io.EOF):
 		r.err = io.EOF
@@ -154,12 +163,25 @@ func (r *Reader) readLine() {
 		r.report(true, "it is longer than %s, and only that much is read", figure.Bytes(maxLine))
 	}
 	r.rest = string(bytes.TrimRight(line, "\n\x00 \t"))
-	r.used = r.rest == ""
+	r.used, r.faults = r.rest == "", 0
 }
 
 func (r *Reader) report(damaged bool, format string, args ...any) {
-	p := Problem{r.Lines, fmt.Sprintf(format, args...), damaged}
-	if r.used = true; damaged {
+	r.settle()
+	r.used = true
+	r.pass(Problem{r.Lines, fmt.Sprintf(format, args...), damaged})
+}
+
+// settle passes on the problem that was held back, if there is one.
+func (r *Reader) settle() {
+	if r.short.Line != 0 {
+		r.pass(r.short)
+		r.short = Problem{}
+	}
+}
+
+func (r *Reader) pass(p Problem) {
+	if p.Damaged {
 		r.Damaged++
 	}
 	if r.first == "" {
@@ -168,139 +190,4 @@ func (r *Reader) report(damaged bool, format string, args ...any) {
 	if r.options.Problem != nil {
 		r.options.Problem(p)
 	}
-}
-
-// maxFalseStarts bounds the work on a line full of braces.
-const maxFalseStarts = 32
-
-// inLine returns the next record in the current line, or nil when that has been dealt with.
-func (r *Reader) inLine() *Record {
-	p, text := &r.parser, r.rest
-	for from, tries := 0, 0; tries < maxFalseStarts; tries++ {
-		start := strings.IndexByte(text[from:], '{')
-		if start < 0 {
-			break
-		}
-		start += from
-		p.object(text, start)
-		switch {
-		case p.fault != "" && p.isOurs():
-			return r.broken(text, start)
-		case p.fault != "", !p.isOurs() && p.good&fVersion == 0: // a record may still be inside it
-			from = start + 1
-		case p.good&fOp == 0 && p.good&fVersion != 0:
-			r.used = true
-			if err := r.readHeader(text[start:p.at]); err != nil {
-				r.rest, r.err = "", fmt.Errorf("%s: line %d: %w", r.name, r.Lines, err)
-				return nil
-			}
-			text, from = text[p.at:], 0
-		default:
-			r.rest, r.used = text[p.at:], true
-			if problem := p.finish(); problem != "" {
-				r.report(true, "%s", problem)
-				if lost := r.lost(); lost != nil {
-					return lost
-				}
-				text, from, tries = r.rest, 0, 0
-				continue
-			}
-			return &p.record
-		}
-	}
-	r.rest = ""
-	if text == "" && r.used {
-		return nil
-	}
-	return r.leftover(text)
-}
-
-// leftover deals with text that holds no whole record.
-func (r *Reader) leftover(text string) *Record {
-	if strings.Contains(text, `{\"`) && (strings.Contains(text, `\"op\"`) || strings.Contains(text, `\"plumbline\"`)) {
-		r.rest = strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(text) // a logger has put the record in a string
-		return r.inLine()
-	}
-	start := strings.IndexByte(text, '{')
-	if start >= 0 {
-		if r.parser.object(text, start); r.parser.fault != "" && startsRecord(text, start, r.cut) {
-			return r.broken(text, start)
-		}
-	}
-	switch {
-	case start < 0 && strings.Contains(text, `":`) && (strings.Contains(text, `"got"`) || strings.Contains(text, `"op"`)):
-		r.report(true, "it is part of a record, with no opening brace; print each record whole, on one line")
-	case !r.used:
-		r.PassedOver++
-	}
-	r.used = true
-	return nil
-}
-
-// startsRecord reports whether an object that breaks off was probably a record or a header.
-func startsRecord(text string, start int, cut bool) bool {
-	for _, word := range []string{`"op"`, `'op'`, `"plumbline"`, `"frame"`, `"got"`, `{op:`, ` op:`} {
-		if strings.Contains(text[start:], word) {
-			return true
-		}
-	}
-	return (start == 0 || cut) && strings.HasPrefix(text[start:], `{"`) || cut && start == len(text)-1
-}
-
-// broken reports the syntax fault that the parser met, and goes on from any later record in the line.
-func (r *Reader) broken(text string, start int) *Record {
-	p := &r.parser
-	switch {
-	case r.cut && p.at >= len(text):
-		r.report(false, "the last line is cut off, as after a crash")
-	case p.at >= len(text):
-		r.report(true, "the record stops short, before %s; print each record whole, on one line", p.fault)
-	default:
-		r.report(true, "expected %s at %.20q; print valid JSON, with a point in decimals", p.fault, text[p.at:])
-	}
-	r.rest = ""
-	for _, opening := range []string{`{"frame"`, `{"op"`} {
-		if next := strings.Index(text[start+1:], opening); next >= 0 {
-			r.rest = text[start+1+next:]
-			break
-		}
-	}
-	if lost := r.lost(); lost != nil || r.rest == "" {
-		return lost
-	}
-	return r.inLine()
-}
-
-// lost returns the record that stands for a damaged write, if its entity is known.
-func (r *Reader) lost() *Record {
-	p := &r.parser
-	if op, known := p.knownOp(); !known || op > Remove || p.good&fID == 0 {
-		return nil
-	}
-	r.Records--
-	p.record.Op, p.record.HasFrame = Lost, p.good&fFrame != 0
-	return &p.record
-}
-
-func (r *Reader) readHeader(object string) error {
-	h := Header{Run: r.headers}
-	r.headers++
-	s := scanner{text: object, at: 1}
-	for first := true; s.more(first, '}'); first = false {
-		key := s.key()
-		if s.null() {
-			continue
-		}
-		value, _ := s.scalar()
-		known, err := h.set(key, value)
-		switch version, _ := parseInteger(value); {
-		case err != nil:
-			return err
-		case key == "plumbline" && version != Version:
-			return fmt.Errorf(`the log is of version %.20s, and this program reads version %d; write "plumbline":%[2]d, or update it`, value, Version)
-		case !known && textfile.Nearest(key, HeaderKeys) != "":
-			r.report(false, "the header's %.40q is ignored; did you mean %q?", key, textfile.Nearest(key, HeaderKeys))
-		}
-	}
-	return r.adopt(h)
 }
