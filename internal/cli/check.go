@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"plumbline/internal/figure"
-	"plumbline/internal/gamelog"
 	"plumbline/internal/ground"
 	"plumbline/internal/judge"
 	"plumbline/internal/play"
@@ -35,59 +34,6 @@ func (*checkCommand) Help() string {
 		examples("plumbline check level.glb game.jsonl",
 			"plumbline check level.glb Saved/Logs/Game.log --axes unreal --header tolerance=0.5",
 			"plumbline check level.glb game.jsonl.gz --tag footstep --json")
-}
-
-// logFlags is embedded by commands that read a game's log.
-type logFlags struct {
-	Axes   string   `placeholder:"ENGINE" help:"Override the log's axes: gltf, godot, unity, unreal or blender."`
-	Header []string `placeholder:"KEY=VALUE" sep:"none" help:"Override a field of the log's header: scale, cellSize, tolerance, ignoreBackFaces, excludeEdges or floorDepth. May be repeated."`
-}
-
-// openLog is a game's log that is being read. It warns of each problem as it comes.
-type openLog struct {
-	*gamelog.Reader
-	io.Closer
-	name    string
-	damaged []gamelog.Problem // the first mostListed
-	warned  []string
-}
-
-// mostListed bounds the memory and the output for a log whose every line is damaged.
-const mostListed = 1000
-
-func (f *logFlags) openLog(c *console, path string) (*openLog, error) {
-	options := gamelog.Options{Header: f.Header}
-	if f.Axes != "" {
-		options.Header = append(slices.Clone(f.Header), "axes="+f.Axes)
-	}
-	file, name, err := c.open(path)
-	if err != nil {
-		return nil, err
-	}
-	log := &openLog{Closer: file, name: name, damaged: []gamelog.Problem{}, warned: []string{}}
-	options.Problem = func(p gamelog.Problem) {
-		switch {
-		case p.Damaged && len(log.damaged) < mostListed:
-			log.damaged = append(log.damaged, p)
-		case !p.Damaged && len(log.warned) < mostListed:
-			log.warned = append(log.warned, fmt.Sprintf("line %d: %s", p.Line, p.Message))
-		default:
-			return
-		}
-		c.warnf("%s: line %d: %s", name, p.Line, p.Message)
-	}
-	log.Reader = gamelog.NewReader(name, file, options)
-	return log, nil
-}
-
-// sumUp says what was not used, once the log has been read.
-func (l *openLog) sumUp(c *console) {
-	if l.PassedOver > 0 {
-		c.warnf("%s: passed over %s with no record", l.name, figure.Plural(l.PassedOver, "line"))
-	}
-	if l.Damaged > mostListed {
-		c.warnf("%s: %s more are damaged", l.name, figure.Count(l.Damaged-mostListed))
-	}
 }
 
 func (cmd *checkCommand) Run(c *console) error {

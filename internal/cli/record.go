@@ -30,13 +30,16 @@ type recordCommand struct {
 	Ticks    *int   `placeholder:"N" help:"How many ticks to record, at 60 a second. The default is 1800."`
 	Entities int    `default:"37" placeholder:"N" help:"How many entities walk the level. The default is ${default}."`
 	Seed     uint64 `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
+	Log      string `placeholder:"F.jsonl" help:"Record a game's own work from its log, in place of the built-in crowd; - for standard input."`
+	logFlags
 	levelFlags
 	jsonFlag
 }
 
 func (*recordCommand) Help() string {
 	return "The file holds the level, the settings, every write and query, and each tick's answer hash and costs. It needs no other file." +
-		examples("plumbline record -o tour.plumb", "plumbline record level.glb --entities 1000 --ticks 3600 -o crowd.plumb")
+		examples("plumbline record -o tour.plumb", "plumbline record level.glb --entities 1000 --ticks 3600 -o crowd.plumb",
+			"plumbline record level.glb --log game.jsonl -o game.plumb")
 }
 
 // take is what is to be recorded: a player of any source, before its first tick.
@@ -50,12 +53,12 @@ func (cmd *recordCommand) Run(c *console) error {
 	if err := cmd.check(c); err != nil {
 		return err
 	}
+	if cmd.Log != "" {
+		return cmd.recordLog(c)
+	}
 	t, err := cmd.take(c)
 	if err != nil {
 		return err
-	}
-	if cmd.Ticks != nil {
-		t.ticks = *cmd.Ticks
 	}
 	return cmd.record(c, t)
 }
@@ -72,6 +75,8 @@ func (cmd *recordCommand) check(c *console) error {
 		return errors.New("a recording is not text; redirect standard output, or give -o run.plumb")
 	case cmd.Ticks != nil && (*cmd.Ticks < 1 || *cmd.Ticks > maxRecordTicks):
 		return fmt.Errorf("--ticks: %d is out of range; give 1 to %d", *cmd.Ticks, maxRecordTicks)
+	case cmd.Log == "" && (cmd.Axes != "" || cmd.Header != nil):
+		return errors.New("--axes and --header describe a log; give --log game.jsonl")
 	case cmd.Entities < 0 || cmd.Entities > maxShotEntities:
 		return fmt.Errorf("--entities: %d is out of range; give 0 to %d", cmd.Entities, maxShotEntities)
 	}
@@ -95,6 +100,9 @@ func (cmd *recordCommand) take(c *console) (take, error) {
 }
 
 func (cmd *recordCommand) record(c *console, t take) (err error) {
+	if cmd.Ticks != nil {
+		t.ticks = *cmd.Ticks
+	}
 	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	var recorder *recording.Recorder

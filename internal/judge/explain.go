@@ -78,9 +78,9 @@ func (j *Judge) explainSkippedFace(d *Disagreement, exact, skipped crossing) (fi
 	if d.Kind == Missed {
 		d.Size = d.EdgeGap
 	}
-	fits.addIf(d.Edge == Shared, SharedEdge)
+	fits.addIf(d.Edge == Seam, SharedEdge)
 	blur, fromStart := coarse*ulp(largest(q.at(f.depth))), skipped.depth-q.start
-	fits.addIf(d.Edge != Shared && (!f.onEdge && f.gap <= blur || fromStart > 0 && fromStart <= blur), Precision)
+	fits.addIf(d.Edge != Seam && (!f.onEdge && f.gap <= blur || fromStart > 0 && fromStart <= blur), Precision)
 	if j.isBack(f.id) {
 		inside := j.startsInLevel()
 		fits.addIf(inside, InsideSolid)

@@ -180,5 +180,5 @@ func (j *Judge) edgeWithin(f *face, distance float64, beyond []int32) (Edge, []i
 			beyond = append(beyond, id)
 		}
 	}
-	return Shared, beyond
+	return Seam, beyond
 }

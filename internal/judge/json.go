@@ -33,7 +33,7 @@ func (d *Disagreement) AppendJSON(b []byte, level *loaders.Level) []byte {
 		b = appendList(b, `,"triangles":`, d.Triangles, func(b []byte, t *int32) []byte { return appendInt(b, "", int(*t)) })
 	}
 	if d.Edge != NoEdge {
-		b = appendText(b, `,"edge":`, [...]string{Shared: "shared", Rim: "rim"}[d.Edge])
+		b = appendText(b, `,"edge":`, [...]string{Seam: "shared", Rim: "rim"}[d.Edge])
 		b = gamelog.AppendNumber(append(b, `,"edgeGap":`...), d.EdgeGap)
 	}
 	if len(d.Entities) > 0 {

@@ -81,37 +81,38 @@ func (j *Judge) Suggest() (best Suggestion, found bool) {
 	}
 	best = Suggestion{Header: own, Sampled: len(s.casts) + s.lists, Before: wrongUnder(own)}
 	best.After = best.Before
-	try := func(h gamelog.Header) {
-		if best.After == 0 {
-			return
+	// An option must halve what is wrong, so that it cannot be a way to hide a few real faults.
+	try := func(h gamelog.Header, factor int) {
+		if best.After == 0 || !own.HasTolerance && j.toleranceOf(&h) > max(j.Tolerance(), s.longestCast(h.Axes)/100) {
+			return // at a small enough scale, every answer is within a millimetre
 		}
-		if wrong := wrongUnder(h); wrong < best.After {
+		if wrong := wrongUnder(h); wrong < best.After && factor*wrong <= best.After {
 			best.Header, best.After = h, wrong
 		}
 	}
-	for _, options := range []func(*gamelog.Header){
-		func(*gamelog.Header) {},
-		func(h *gamelog.Header) { h.IgnoreBackFaces = !h.IgnoreBackFaces },
-	} {
+	tryOptions := func() {
+		for _, option := range []func(*gamelog.Header){
+			func(h *gamelog.Header) { h.IgnoreBackFaces = !h.IgnoreBackFaces },
+			func(h *gamelog.Header) { h.FloorDepth = s.deepestFloor(h.Axes) },
+			func(h *gamelog.Header) { h.ExcludeEdges = true },
+			func(h *gamelog.Header) { h.Tolerance, h.HasTolerance = 10*j.toleranceOf(h), true },
+		} {
+			h := best.Header
+			option(&h)
+			try(h, 2)
+		}
+	}
+	tryOptions()
+	for _, flip := range []bool{false, true} {
 		for _, scale := range []float64{own.Scale, 0, j.metre, 0.01, 100, 0.001, 1000, 0.1, 10, 0.0254, 1 / 0.0254, 0.3048, 1 / 0.3048, 0.5, 2, 1.0 / 32, 32} {
 			for _, a := range []axes.Axes{own.Axes, axes.GLTF, axes.Unity, axes.Unreal, axes.Blender} {
 				h := own
-				h.Axes, h.Scale = a, scale
-				options(&h)
-				try(h)
+				h.Axes, h.Scale, h.IgnoreBackFaces = a, scale, own.IgnoreBackFaces != flip
+				try(h, 1)
 			}
 		}
 	}
-	for _, option := range []func(*gamelog.Header){
-		func(h *gamelog.Header) { h.FloorDepth = s.deepestFloor(h.Axes) },
-		func(h *gamelog.Header) { h.ExcludeEdges = true },
-		func(h *gamelog.Header) { h.Tolerance, h.HasTolerance = 10*j.toleranceOf(h), true },
-	} {
-		h := best.Header
-		if option(&h); 2*wrongUnder(h) <= best.After { // an option must not be a way to hide a few real faults
-			try(h)
-		}
-	}
+	tryOptions()
 	return best, best.After < best.Before && 3*best.After <= best.Before
 }
 
@@ -140,4 +141,18 @@ func (s *sample) deepestFloor(a axes.Axes) (depth float64) {
 		scale *= 10
 	}
 	return math.Ceil(depth*scale) / scale
+}
+
+// longestCast returns the longest way that a floor or a ray went to the game's hit.
+func (s *sample) longestCast(a axes.Axes) float64 {
+	if s.hits == 0 {
+		return math.Inf(1)
+	}
+	longest := s.deepestFloor(a)
+	for _, r := range s.casts {
+		if r.Op == gamelog.Ray && r.Got.Hit {
+			longest = max(longest, r.Got.Value)
+		}
+	}
+	return longest
 }
