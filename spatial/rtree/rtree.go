@@ -124,7 +124,8 @@ func (t *Tree[T, V]) bounds(id int32) (b spatial.Box[T, V]) {
 func (t *Tree[T, V]) newNode(height uint8) int32 {
 	var v V
 	t.nodes = append(t.nodes, node{height: height, parent: -1})
-	t.rows = append(t.rows, make([]row[T], 2*len(v))...)
+	var blank [6]row[T] // not make, which allocates under the race detector
+	t.rows = append(t.rows, blank[:2*len(v)]...)
 	return int32(len(t.nodes) - 1)
 }
 
