@@ -71,6 +71,7 @@ linters:
             - plumbline/internal/ground
             - plumbline/internal/workload
             - plumbline/internal/world
+            - plumbline/internal/figure
             - plumbline/internal/parallel
           deny:
             - {pkg: plumbline, desc: world sits below overlays and the analyses}
