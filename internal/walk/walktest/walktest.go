@@ -4,7 +4,6 @@ package walktest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -111,8 +110,13 @@ func Ground(t testing.TB, l *loaders.Level) *ground.Ground {
 // Shared loads a level from the folder of test data beside the repository, and skips the test without it.
 func Shared(t testing.TB, name string) *loaders.Level {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(here), "../../../../shared", name)
+	root := "."
+	for range 8 { // a test runs in its package's folder
+		if _, err := os.Stat(filepath.Join(root, "go.mod")); err != nil {
+			root = filepath.Join(root, "..")
+		}
+	}
+	path := filepath.Join(root, "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
 		t.Skip("no ../shared/" + name)
 	}
