@@ -97,7 +97,17 @@ type chunk struct {
 
 func inMemory(data []byte) chunk { return chunk{bytes.NewReader(data), 0, int64(len(data))} }
 
-func (c chunk) reader() io.Reader { return io.NewSectionReader(c.in, c.at, c.size) }
+// read returns the chunk's bytes, in the memory of spare. The sum is checked again, since a file can change while it is open.
+func (c chunk) read(spare []byte) ([]byte, error) {
+	data := append(spare[:0], make([]byte, c.size)...)
+	if err := readAt(c.in, data, c.at); err != nil {
+		return nil, err
+	}
+	if end := c.size - sumSize; crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, errDamaged
+	}
+	return data, nil
+}
 
 // chunkAt finds the chunk that begins at an offset, and checks its sum a bufferful at a time.
 func chunkAt(in io.ReaderAt, at, end int64, buffer []byte) (kind string, c chunk, err error) {
@@ -140,18 +150,12 @@ type unpacker struct {
 	raw    bytes.Buffer
 }
 
-// unpack returns a chunk's sections, of which there must be n. They are valid until the next call. The sum is checked
-// again, since a file can change while it is open.
-func (u *unpacker) unpack(c chunk, n int) ([][]byte, error) {
-	u.packed = append(u.packed[:0], make([]byte, c.size)...)
-	if err := readAt(c.in, u.packed, c.at); err != nil {
+// unpack returns a chunk's sections, of which there must be n. They are valid until the next call.
+func (u *unpacker) unpack(c chunk, n int) (_ [][]byte, err error) {
+	if u.packed, err = c.read(u.packed); err != nil {
 		return nil, err
 	}
-	summed := u.packed[:c.size-sumSize]
-	if crc32.Checksum(summed, castagnoli) != binary.LittleEndian.Uint32(u.packed[len(summed):]) {
-		return nil, errDamaged
-	}
-	in := codec.In{Rest: summed[frontSize:]}
+	in := codec.In{Rest: u.packed[frontSize : c.size-sumSize]}
 	allowed := freeBytes + maxRatio*int64(len(in.Rest))
 	if in.Len(1) != n {
 		return nil, codec.ErrMalformed

@@ -13,3 +13,9 @@ var Pack = pack
 func Sections(data []byte) ([][]byte, error) {
 	return new(unpacker).unpack(inMemory(data), int(data[frontSize]))
 }
+
+// Cut ends the open block.
+func (r *Recorder) Cut() { r.reel.cut() }
+
+// Wait returns when all that is queued has been encoded.
+func (r *Ring) Wait() { r.reel.wait() }

@@ -203,18 +203,23 @@ func (r *Recording) Save(ctx context.Context, path string) error {
 			err = cmp.Or(err, writeJSON(w, markerChunk, m))
 		}
 		if err = cmp.Or(err, writeEnd(w)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
+			return fmt.Errorf("cannot write %s: %w", path, safefile.Cause(err))
 		}
 		return nil
 	})
 }
 
 func (b *block) writeTo(w io.Writer) error {
-	n, err := io.Copy(w, io.MultiReader(b.ticks.reader(), b.recorded.reader()))
-	if err == nil && n != b.bytes() {
-		return errCut
+	for _, c := range []chunk{b.ticks, b.recorded} {
+		data, err := c.read(nil)
+		if err != nil {
+			return fmt.Errorf("the chunk at byte %d of the original cannot be read: %w", c.at, err)
+		}
+		if _, err := w.Write(data); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // writeOpening writes all that comes before the first block.

@@ -1,0 +1,137 @@
+package codec
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"plumbline/internal/workload"
+)
+
+// dump writes every bit of a frame, which comparing floats would not do.
+func dump(f *workload.Frame) string {
+	var out Out
+	out.Floats(f.Camera.Eye[:])
+	out.Floats(f.Camera.Forward[:])
+	for _, e := range f.Events {
+		out.Floats([]float32{e.A[0], e.A[1], e.A[2], e.B[0], e.B[1], e.B[2], e.R})
+	}
+	for _, d := range f.Details {
+		planes, _ := flatten(&d.Frustum)
+		out.Floats(planes[:])
+	}
+	return fmt.Sprintf("%+v %x", *f, []byte(out))
+}
+
+type chaos struct{ *rand.Rand }
+
+func oneOf[T any](c chaos, choices ...T) T { return choices[c.IntN(len(choices))] }
+
+func (c chaos) float() float32 {
+	inf := float32(math.Inf(1))
+	odd := oneOf(c, math.Float32frombits(1<<31), inf, -inf, math.MaxFloat32, math.SmallestNonzeroFloat32,
+		math.Float32frombits(0x7f800001), math.Float32frombits(0xffc00000))
+	return oneOf(c, 0, 0, 1, float32(c.IntN(64)-32)/8, c.Float32(), math.Float32frombits(c.Uint32()), odd)
+}
+
+func (c chaos) vec() vec { return oneOf(c, vec{}, vec{c.float(), c.float(), c.float()}) }
+
+func (c chaos) id() int32 {
+	return oneOf(c, 0, 1, 2, c.Int32N(9)-4, c.Int32N(300), math.MaxInt32, math.MinInt32, workload.MaxEntities)
+}
+
+// frame is often much like the last one, so that predictions both hold and fail.
+func (c chaos) frame(last *workload.Frame) *workload.Frame {
+	f := &workload.Frame{Tick: oneOf(c, last.Tick+1, c.Int(), -c.Int()), Camera: workload.Pose{Eye: c.vec(), Forward: c.vec()}}
+	for range c.IntN(8) {
+		d := workload.Detail{Line: oneOf(c, 0, 7, c.Int(), -1), Tag: oneOf(c, "", "a", "b\xff"), Name: oneOf(c, "", "\x00orc"), Hit: c.IntN(2) == 0}
+		for range c.IntN(3) {
+			d.Ignore = append(d.Ignore, c.id())
+			plane := &d.Frustum[c.IntN(6)]
+			plane.Normal, plane.Offset = c.vec(), c.float()
+		}
+		f.Details = append(f.Details, d)
+	}
+	next := int32(0)
+	for i := range c.IntN(60) {
+		e := workload.Event{
+			Op: oneOf(c, workload.Place, workload.Floor, workload.Op(c.IntN(int(workload.Ops)))), Kind: workload.Kind(c.IntN(int(workload.Kinds))),
+			Solid: c.IntN(2) == 0, ID: c.id(), Mask: oneOf(c, 0, c.Uint32()), N: c.id(), A: c.vec(), B: c.vec(), R: c.float(),
+		}
+		if i < len(last.Events) && c.IntN(3) > 0 {
+			e = last.Events[i]
+			e.A = oneOf(c, e.A, e.A.Add(vec{0.125, 0, -1}), e.B)
+		}
+		e.Detail = oneOf(c, 0, 0, min(next+1, int32(len(f.Details))), c.Int32N(int32(len(f.Details))+1))
+		next = max(next, e.Detail)
+		f.Add(e)
+	}
+	return f
+}
+
+func TestEveryBitReturnsTheSameOnEveryCPU(t *testing.T) {
+	var encoder Encoder
+	var decoder Decoder
+	var got workload.Frame
+	for seed := range uint64(60) {
+		c := chaos{rand.New(rand.NewPCG(seed, 1))}
+		run := []*workload.Frame{c.frame(&workload.Frame{})}
+		encoder.Reset(run[0])
+		for i := range 12 {
+			if err := encoder.Add(run[i]); err != nil {
+				t.Fatal(err)
+			}
+			run = append(run, c.frame(run[i]))
+		}
+		decoder.Reset(encoder.Streams())
+		for i, want := range run[:12] {
+			if err := decoder.Next(&got); err != nil || dump(&got) != dump(want) {
+				t.Fatalf("seed %d, frame %d: %v\n got %+v\nwant %+v", seed, i, err, got, *want)
+			}
+		}
+		if decoder.Next(&got) == nil {
+			t.Fatalf("seed %d: a frame follows the last", seed)
+		}
+	}
+}
+
+func TestSteadyMotionTakesAByteAnEvent(t *testing.T) {
+	var encoder Encoder
+	var f workload.Frame
+	size := func() (n int) {
+		for _, s := range encoder.Streams()[heads:] {
+			n += len(s)
+		}
+		return n
+	}
+	for tick := range 10 {
+		f.Reset(tick)
+		for id := range int32(100) {
+			at := vec{float32(id), 2, 0}.Add(vec{0.25, 0, float32(id) / 64}.Scale(float32(tick)))
+			f.Add(workload.Event{Op: workload.Place, ID: id, A: at, B: vec{1, 1, 1}})
+			f.Add(workload.Event{Op: workload.Floor, ID: id, A: at.Add(vec{0, 1, 0})})
+			f.Add(workload.Event{Op: workload.Box, ID: id, Mask: 5, A: at.Sub(vec{2, 2, 2}), B: at.Add(vec{2, 2, 2})})
+		}
+		if tick == 0 {
+			encoder.Reset(&f)
+		}
+		before := size()
+		if err := encoder.Add(&f); err != nil {
+			t.Fatal(err)
+		}
+		if grew := size() - before; tick > 2 && grew > len(f.Events)+2 { // the first asker of a frame is written out
+			t.Errorf("tick %d took %d bytes for %d events", tick, grew, len(f.Events))
+		}
+	}
+}
+
+func TestEventsThatCannotBeReadAreNotWritten(t *testing.T) {
+	for _, e := range []workload.Event{{Op: workload.Ops}, {Kind: workload.Kinds}, {Detail: 1}, {Detail: -1}} {
+		var encoder Encoder
+		f := &workload.Frame{Events: []workload.Event{e}}
+		if encoder.Reset(f); encoder.Add(f) == nil {
+			t.Errorf("%+v was written", e)
+		}
+	}
+}
