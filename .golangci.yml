@@ -75,6 +75,12 @@ linters:
             - plumbline/internal/parallel
           deny:
             - {pkg: plumbline, desc: world sits below overlays and the analyses}
+        recording:
+          files: ["**/internal/recording/**", "**/internal/replay/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: plumbline/overlays, desc: recordings draw nothing}
+            - {pkg: plumbline/internal/render, desc: recordings draw nothing}
         front-ends:
           files: ["**/overlays/**", "**/internal/**", "!**/internal/cli/**", "!**/viewer/**", "!$test"]
           list-mode: lax

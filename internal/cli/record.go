@@ -93,6 +93,7 @@ func (cmd *recordCommand) take(c *console) (take, error) {
 	if err != nil {
 		return take{}, err
 	}
+	player.World.SetSelfCheck(false)
 	if cmd.Entities > 0 && player.Crowd.Entities() == 0 {
 		c.warnf("%s has nowhere to stand, so only the probe camera is recorded", level.Name)
 	}

@@ -97,6 +97,7 @@ func (cmd *replayCommand) Run(c *console) error {
 	if err := p.SetFault(cmd.Fault); err != nil {
 		return err
 	}
+	p.World.SetSelfCheck(cmd.Paths || cmd.JSON) // it counts toward the paths, as in the window
 	revision, err := cmd.revision(c, p)
 	if err != nil {
 		return err

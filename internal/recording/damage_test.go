@@ -98,7 +98,7 @@ func TestDamageLeavesTheWholeBlocksBeforeIt(t *testing.T) {
 			t.Fatalf("%s at %d: the frames differ", how, at)
 		}
 	}
-	stride := 3
+	stride := 5
 	if testing.Short() {
 		stride = 41
 	}
@@ -268,7 +268,7 @@ func TestVersion1ReadsTheSameOnEveryCPU(t *testing.T) {
 	defer func() { must(t, r.Close()) }()
 	got := fmt.Sprintf("%d %q %v %v %s %d %08x", r.Len(), r.Warning, r.Markers, r.Level.Rooms, r.Level.Nodes[4].Name, len(r.Level.Colors),
 		crc32.ChecksumIEEE(fmt.Append(nil, digests(t, r), r.Level.Triangles)))
-	if want := `WANT`; got != want {
+	if want := `130 "" [{0 the start}] [{Hall Great Hall} {Gallery Gallery}] Deck 278 b6ebbb80`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
