@@ -6,6 +6,7 @@ import (
 
 	"plumbline/internal/recording"
 	"plumbline/internal/replay"
+	"plumbline/internal/terrain"
 )
 
 func init() {
@@ -45,6 +46,8 @@ func (cmd *selftestCommand) Run(c *console) error {
 		hash, failure := replaySample(c, set)
 		report.add("replay "+strings.Join(set, " "), formatHash(hash), failure)
 	}
+	hash, failure := terrain.CheckKnown(c.ctx)
+	report.add("terrain", hash.String(), failure)
 	if !cmd.JSON {
 		report.print(c)
 	} else if err := printJSON(c, report); err != nil {
