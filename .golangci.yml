@@ -38,13 +38,13 @@ linters:
         loaders:
           files: ["**/loaders/**", "!$test"]
           list-mode: lax
-          allow: [plumbline/spatial, plumbline/loaders, plumbline/internal/textfile, plumbline/internal/safefile]
+          allow: [plumbline/spatial, plumbline/loaders, plumbline/internal/memory, plumbline/internal/textfile, plumbline/internal/safefile]
           deny:
             - {pkg: plumbline, desc: loaders sits directly on spatial}
         walk:
           files: ["**/internal/walk/**", "**/internal/ground/**", "!$test"]
           list-mode: lax
-          allow: [plumbline/spatial, plumbline/loaders, plumbline/internal/ground, plumbline/internal/walk, plumbline/internal/parallel]
+          allow: [plumbline/spatial, plumbline/loaders, plumbline/internal/ground, plumbline/internal/walk, plumbline/internal/memory, plumbline/internal/parallel]
           deny:
             - {pkg: plumbline, desc: walk and ground sit on loaders and spatial}
         workload:

@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"plumbline/internal/cli"
+	"plumbline/internal/memory"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	memory.Obey()
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

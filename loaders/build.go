@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"plumbline/internal/memory"
 	"plumbline/loaders/gltf"
 	"plumbline/spatial"
 )
@@ -46,6 +47,7 @@ type inherited struct {
 	room, zone string
 	ruled      choice // from the rules file
 	marked     mark   // from a name
+	hidden     bool   // by KHR_node_visibility
 }
 
 func newBuilder(name string, rules Rules, options Options) (*builder, error) {
@@ -82,6 +84,10 @@ func (b *builder) addFile(ctx context.Context, path string, data []byte, open fu
 	scene, err := gltf.Read(ctx, data, open)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
+	}
+	// Lists that grow take up to twice their size.
+	if err := memory.Check(int64(128*scene.Nodes+320*scene.Primitives), fmt.Sprintf("%s: placing %d primitives", path, scene.Primitives)); err != nil {
+		return err
 	}
 	b.level.Files = append(b.level.Files, path)
 	for _, text := range scene.Warnings {
@@ -120,7 +126,7 @@ func (w *walker) visit(n *gltf.Node, from inherited) {
 	}
 	level.Nodes = append(level.Nodes, node)
 
-	here.marked = w.marks.of(n, from.marked)
+	here.marked, here.hidden = w.marks.of(n, from.marked), from.hidden || n.Hidden
 	own := w.nodeRoles.role("node", node.Name, node.number())
 	here.ruled = cmp.Or(own, from.ruled)
 	if _, room := w.roomNames.find(node.Name, node.number()); room != "" {
@@ -150,7 +156,11 @@ func (w *walker) visit(n *gltf.Node, from inherited) {
 }
 
 func (w *walker) addMeshes(n *gltf.Node, here *inherited, own choice) {
-	named := w.fileRole(here, w.marks.role(here.marked))
+	named := w.marks.role(here.marked)
+	if here.hidden && named.role&Drawn != 0 {
+		named = choice{named.role & Solid, "hidden by KHR_node_visibility"}
+	}
+	named = w.fileRole(here, named)
 	if w.allSolid {
 		own = choice{Drawn | Solid, "--all-solid"}
 	} else if here.marked.convex() && w.marks.concave(n.Mesh) {

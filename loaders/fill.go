@@ -2,18 +2,27 @@ package loaders
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
 
+	"plumbline/internal/memory"
 	"plumbline/spatial"
 )
 
 // fill transforms every triangle into place, each core taking an equal run of them.
 func (b *builder) fill(ctx context.Context) error {
 	level := b.level
+	colored, size := slices.ContainsFunc(level.Meshes, func(m Mesh) bool { return m.Colored }), int64(36)
+	if colored {
+		size += 18
+	}
+	if err := memory.Check(size*int64(b.triangles), fmt.Sprintf("%s: its %d triangles", level.Name, b.triangles)); err != nil {
+		return err
+	}
 	level.Triangles = make([]spatial.Triangle, b.triangles)
-	if slices.ContainsFunc(level.Meshes, func(m Mesh) bool { return m.Colored }) {
+	if colored {
 		level.Colors = make([][3]spatial.Color, b.triangles)
 	}
 	var (

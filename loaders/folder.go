@@ -1,10 +1,8 @@
 package loaders
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -12,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"plumbline/internal/memory"
 	"plumbline/loaders/gltf"
 )
 
@@ -74,18 +75,21 @@ func (f *folder) read(name string) ([]byte, error) {
 		return nil, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name a .glb, .gltf or %s file", full, RulesSuffix)
-	case info.Size() > gltf.MaxFileBytes:
-		return nil, fmt.Errorf("%s passes the limit of %d bytes for one file; split the level", full, int64(gltf.MaxFileBytes))
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(file, gltf.MaxFileBytes))
-	return data.Bytes(), err
+	data, err := memory.ReadAll(file, info.Size(), gltf.MaxFileBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", full, err)
+	}
+	return data, nil
 }
 
 // readNamed returns a file that another file, in the subfolder from, names. It must be a plain file within the tree.
 func (f *folder) readNamed(from, name string) ([]byte, error) {
+	if strings.HasPrefix(name, "//") {
+		return nil, fmt.Errorf("%q is on another machine, and a level never causes a network request; copy it beside the level", name)
+	}
 	if !isAbsolute(name) {
-		name = path.Join(from, name)
+		name = f.respell(path.Join(from, name))
 	}
 	if !f.allowOutside && !f.holds(name) {
 		return nil, fmt.Errorf("%q is outside the level's folder; move it there, or pass --allow-outside to read it", name)
@@ -97,6 +101,26 @@ func (f *folder) readNamed(from, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is not a plain file; export the level again", f.path(name))
 	}
 	return f.read(name)
+}
+
+// respell returns the name that a missing file has here, if there is one that differs only in case or in how its
+// accents are encoded. Windows and macOS find such a file, so a level made there may rely on it.
+func (f *folder) respell(name string) string {
+	if _, err := f.stat(name); !errors.Is(err, fs.ErrNotExist) || name == "." || path.Base(name) == ".." {
+		return name
+	}
+	dir, base := f.respell(path.Dir(name)), norm.NFC.String(path.Base(name))
+	var entries []fs.DirEntry // a folder that cannot be listed has no match
+	if f.fsys != nil {
+		entries, _ = fs.ReadDir(f.fsys, f.path(dir))
+	} else {
+		entries, _ = os.ReadDir(f.path(dir))
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !strings.EqualFold(norm.NFC.String(e.Name()), base) })
+	if len(entries) != 1 {
+		return path.Join(dir, path.Base(name))
+	}
+	return path.Join(dir, entries[0].Name())
 }
 
 // holds reports whether name lies in the folder's tree, also once symbolic links are followed.

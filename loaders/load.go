@@ -82,7 +82,7 @@ func load(ctx context.Context, dir *folder, name string, options Options) (*Leve
 		if file.Path == levelName {
 			at = levelName
 			data, err = dir.read(at)
-		} else if data, err = dir.readNamed(".", at); err != nil {
+		} else if data, err = dir.readNamed(".", strings.ReplaceAll(file.Path, `\`, "/")); err != nil {
 			err = fmt.Errorf("%s: [[files]] entry: %w", dir.path(rulesName), err)
 		}
 		if err != nil {
@@ -107,11 +107,11 @@ func (f *folder) pair(name string) (rules, level string) {
 		if f.has(name + RulesSuffix) {
 			return name + RulesSuffix, name
 		}
-		return strings.TrimSuffix(name, path.Ext(name)) + RulesSuffix, name
+		return f.respell(strings.TrimSuffix(name, path.Ext(name)) + RulesSuffix), name
 	}
 	if strings.HasSuffix(lower, RulesSuffix) {
-		for _, ext := range []string{".glb", ".gltf", ".GLB", ".GLTF", ""} {
-			if level = name[:len(name)-len(RulesSuffix)] + ext; f.has(level) && isGLTFName(level) {
+		for _, ext := range []string{".glb", ".gltf", ""} {
+			if level = f.respell(name[:len(name)-len(RulesSuffix)] + ext); f.has(level) && isGLTFName(level) {
 				return name, level
 			}
 		}

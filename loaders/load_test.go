@@ -146,6 +146,13 @@ func TestSinCos(t *testing.T) {
 	}
 }
 
+// triangleIn returns a level whose one triangle is in the 36 bytes that uri names.
+func triangleIn(uri string) []byte {
+	return fmt.Appendf(nil, `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
+		"bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"byteLength":36,"uri":%q}]}`, uri)
+}
+
 func TestBuffersStayInTheFolder(t *testing.T) {
 	root := t.TempDir()
 	dir := filepath.Join(root, "level")
@@ -154,16 +161,15 @@ func TestBuffersStayInTheFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases := map[string]string{"sub%20dir/%C3%A9.bin": "", `sub dir\é.bin`: "", "gone.bin": "gone.bin is missing", "sub dir": "not a plain file",
+	cases := map[string]string{"sub%20dir/%C3%A9.bin": "", `sub dir\é.bin`: "", "SUB DIR/e\u0301.BIN": "", "sub%20dir/é.bin?v=2": "", "../OUT.bin": "--allow-outside",
+		"gone.bin": "gone.bin is missing", "sub dir": "not a plain file",
 		"../out.bin": "--allow-outside", "%2e%2e/out.bin": "--allow-outside", filepath.Join(root, "out.bin"): "--allow-outside"}
 	if os.Symlink(filepath.Join(root, "out.bin"), filepath.Join(dir, "link.bin")) == nil {
 		cases["link.bin"] = "--allow-outside"
 	}
 	for uri, want := range cases {
 		path := filepath.Join(dir, "l.gltf")
-		if err := os.WriteFile(path, fmt.Appendf(nil, `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
-			"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
-			"bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"byteLength":36,"uri":%q}]}`, uri), 0o666); err != nil {
+		if err := os.WriteFile(path, triangleIn(uri), 0o666); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Load(t.Context(), path, Options{}); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {

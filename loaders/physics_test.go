@@ -82,6 +82,7 @@ func TestPhysicsRoles(t *testing.T) {
 		{unitBox, beside + `{OMI{"motion":{"type":"static"},"collider":{"shape":-1}}}}`, "", "solid"},
 		{`{"type":"torus"}`, beside + omiCollider, "", "solid"},
 		{unitBox, beside + `{"name":"x-noimp",` + omiCollider[1:], "", "solid ignored"},
+		{unitBox, beside + `{"extensions":{"KHR_node_visibility":{"visible":false}},"children":[3]},{"name":"wall","mesh":0}`, "", "solid collider"},
 		{unitBox, beside + omiCollider, "roles.nodes.'*'='solid'", "solid collider"},
 		{unitBox, beside + omiCollider, "roles.nodes.'#2'='decoration'", "decoration ignored"},
 	} {

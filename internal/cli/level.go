@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
+	"plumbline/internal/memory"
 	"plumbline/internal/play"
 	"plumbline/internal/recording"
 	"plumbline/loaders"
@@ -77,14 +77,15 @@ func (f *levelFlags) read(c *console, path string) (level *loaders.Level, r *rec
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, gltf.MaxFileBytes))
-	switch {
-	case err != nil:
-		return nil, nil, fmt.Errorf("%s: %w", name, err)
-	case recording.Begins(data):
-		r, err = recording.Read(name, io.MultiReader(bytes.NewReader(data), file))
+	in := bufio.NewReader(file)
+	if head, _ := in.Peek(in.Size()); recording.Begins(head) { // a fault comes again when the rest is read
+		r, err = recording.Read(name, in)
 		r, err = warnIfShort(c, r, err)
 		return nil, r, err
+	}
+	data, err := memory.ReadAll(in, 0, gltf.MaxFileBytes)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	level, err = loaders.LoadBytes(c.ctx, name, data, options)
 	return level, nil, err

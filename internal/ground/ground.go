@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"sync"
 
+	"plumbline/internal/memory"
 	"plumbline/loaders"
 	"plumbline/spatial"
 	"plumbline/spatial/column"
@@ -24,6 +25,10 @@ type Ground struct {
 
 // Build makes both indexes at once. The columns follow the level's rules.
 func Build(level *loaders.Level) (*Ground, error) {
+	const peak = 240 // bytes for each triangle, while both are being built
+	if err := memory.Check(peak*int64(len(level.Triangles)), fmt.Sprintf("%s: indexing %d triangles", level.Name, len(level.Triangles))); err != nil {
+		return nil, err
+	}
 	g := &Ground{Level: level}
 	var treeErr, columnErr error
 	var tree sync.WaitGroup

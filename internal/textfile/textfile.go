@@ -50,9 +50,15 @@ func byteOrder(head []byte) (order utf16.Endianness, wide bool) {
 	}
 }
 
+// IsClean reports whether [Clean] has nothing to change.
+func IsClean(data []byte) bool {
+	_, wide := byteOrder(data)
+	return !wide && !bytes.HasPrefix(data, []byte(string(mark))) && bytes.IndexByte(data, '\r') < 0 && utf8.Valid(data)
+}
+
 // Clean is [NewReader] for a whole file. It returns data itself if that is already clean.
 func Clean(data []byte) []byte {
-	if _, wide := byteOrder(data); !wide && !bytes.HasPrefix(data, []byte(string(mark))) && bytes.IndexByte(data, '\r') < 0 && utf8.Valid(data) {
+	if IsClean(data) {
 		return data
 	}
 	clean, _ := io.ReadAll(NewReader(bytes.NewReader(data))) // neither memory nor the decoders fail

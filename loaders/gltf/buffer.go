@@ -77,6 +77,11 @@ func (r *reader) fetch(uri string) ([]byte, error) {
 	if decoded, err := url.PathUnescape(uri); err == nil && decoded != uri {
 		names = []string{decoded, uri}
 	}
+	if at := strings.IndexAny(uri, "?#"); at > 0 { // a query or a fragment is no part of a file's name
+		if decoded, err := url.PathUnescape(uri[:at]); err == nil {
+			names = append(names, decoded)
+		}
+	}
 	var first error
 	for _, name := range names {
 		if name = strings.ReplaceAll(name, `\`, "/"); remote.MatchString(name) {

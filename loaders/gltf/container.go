@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"plumbline/internal/memory"
 	"plumbline/internal/textfile"
 )
 
@@ -31,7 +32,7 @@ func isLFS(data []byte) bool { return bytes.HasPrefix(data, []byte("version http
 
 // parse returns a file's JSON, and its binary chunk if it has one.
 func parse(data []byte) (doc *document, bin []byte, err error) {
-	if len(data) == 0 {
+	if len(data) < len(glbMagic) && strings.HasPrefix(glbMagic, string(data)) {
 		return nil, nil, fmt.Errorf("the file is empty or was %w; %s", ErrIncomplete, exportAgain)
 	}
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
@@ -39,9 +40,18 @@ func parse(data []byte) (doc *document, bin []byte, err error) {
 			return nil, nil, err
 		}
 	}
+	head := bytes.TrimSpace(textfile.Clean(data[:min(len(data), 4096)]))
+	if len(head) > 0 && head[0] != '{' {
+		return nil, nil, otherFormat(head)
+	}
+	if !textfile.IsClean(data) {
+		if err := memory.Check(4*int64(len(data)), "converting its text"); err != nil {
+			return nil, nil, err
+		}
+	}
 	text := bytes.TrimRight(textfile.Clean(data), "\x00")
-	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return nil, nil, otherFormat(data)
+	if err := census(text); err != nil {
+		return nil, nil, err
 	}
 	doc = new(document)
 	if err := json.Unmarshal(text, doc); err != nil {
@@ -80,20 +90,26 @@ func splitGLB(data []byte) (text, bin []byte, err error) {
 	return text, bin, nil
 }
 
-// otherFormat says what a file that is not glTF seems to be.
-func otherFormat(data []byte) error {
-	if isLFS(data) {
+// otherFormat says what a file that is not glTF seems to be, from its start as clean text.
+func otherFormat(head []byte) error {
+	if isLFS(head) {
 		return errLFS
 	}
-	head := data[:min(len(data), 4096)]
 	for _, format := range [][2]string{
 		{`^(Kaydara FBX|; FBX)`, "an FBX file"},
 		{`^BLENDER`, "a Blender file"},
 		{`^(PXR-USDC|#usda)`, "a USD file"},
 		{`^\[gd_scene`, "a Godot scene"},
 		{`^PK\x03\x04`, "a zip archive"},
+		{`^\x1f\x{2039}`, "a gzip archive"}, // 0x8b, as Windows-1252
+		{`^\(\x{b5}/\x{fd}`, "a compressed Blender file or another zstd archive"},
+		{`^DRACO`, "a bare Draco mesh"},
+		{`^ply\n`, "a PLY file"},
+		{`^solid.*\n\s*facet`, "an STL file"},
+		{`<COLLADA`, "a COLLADA file"},
+		{`^%YAML.*\n%TAG !u!`, "a Unity scene"},
 		{`(?i)^\s*<(!doctype )?html`, "a web page"},
-		{`(?m)^(mtllib |v +-?[\d.]+ +-?[\d.]+ )`, "a Wavefront OBJ file"},
+		{`(?m)^(mtllib |v(\s+[-+]?[\d.][\d.eE+-]*){3})`, "a Wavefront OBJ file"},
 	} {
 		if regexp.MustCompile(format[0]).Match(head) {
 			return fmt.Errorf("this is %s, not glTF; %s", format[1], exportAs)
@@ -104,10 +120,14 @@ func otherFormat(data []byte) error {
 
 func explainJSON(text []byte, err error) error {
 	var old struct {
-		Asset struct{ Version json.Number }
+		Asset  struct{ Version json.Number }
+		Scenes map[string]struct{} // a list since 2.0
 	}
-	if json.Unmarshal(text, &old) == nil && strings.HasPrefix(string(old.Asset.Version), "1") {
-		return fmt.Errorf("this is glTF %s; %s", old.Asset.Version, exportAs)
+	if json.Unmarshal(text, &old) == nil && old.Asset.Version == "" && old.Scenes != nil {
+		old.Asset.Version = "1.0"
+	}
+	if strings.HasPrefix(string(old.Asset.Version), "1") {
+		return fmt.Errorf("this is glTF %.20s; %s", old.Asset.Version, exportAs)
 	}
 	place := func(offset int64) string {
 		before := text[:max(0, min(int(offset), len(text)))]
@@ -133,6 +153,7 @@ var understood = []string{
 	"KHR_mesh_quantization", extInstancing, extDraco, extMeshopt, extMeshoptKHR,
 	"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_techniques_",
 	"KHR_animation_", "KHR_audio", "KHR_xmp", "KHR_node_", "KHR_physics_", "KHR_implicit_shapes", "OMI_", "GODOT_",
+	"EXT_materials_", "EXT_mesh_features", "EXT_instance_features", "EXT_structural_metadata", "KHR_interactivity",
 }
 
 func (d *document) supported() error {

@@ -60,7 +60,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	glb, _ := sample().GLB()
 	text, _ := sample().GLTF()
 	for _, data := range [][]byte{glb, bytes.TrimSpace(text)} {
-		for n := len(glbMagic); n < len(data); n++ {
+		for n := 0; n < len(data); n++ {
 			if _, err := Read(t.Context(), data[:n], nil); !errors.Is(err, ErrIncomplete) {
 				t.Fatalf("cut to %q: %v", data[max(0, n-20):n], err)
 			}
@@ -127,29 +127,32 @@ func refusals() map[string][]byte {
 		doubling += fmt.Sprintf(`{"children":[%d,%[1]d]},`, i+1)
 	}
 	return map[string][]byte{
-		extDraco + ": it has no bufferView": fixture(`"mode"`, `"extensions":{"`+extDraco+`":{}},"mode"`, `[{"bufferView":0,`, `[{`),
-		"levels of nodes":                   fixture(`{"mesh":0}`, chain+"{}"),
-		"1000000 nodes":                     fixture(`{"mesh":0}`, doubling+"{}"),
-		"is empty":                          nil,
-		"not a glTF file":                   []byte("hello"),
-		"Git LFS pointer":                   []byte("version https://git-lfs.github.com/spec/v1\n"),
-		"an FBX file":                       []byte("Kaydara FBX Binary  \x00"),
-		"OBJ file":                          []byte("# cube\nv 1.0 2.0 3.0\n"),
-		"this is glTF 1.0":                  []byte(`{"asset":{"version":"1.0"},"nodes":{"a":{}}}`),
-		"no asset.version":                  []byte(`{"name":"x"}`),
-		"line 2, column 62":                 fixture(`"mode":4`, `"mode":-4`),
-		"node 0 is its own ancestor":        fixture(`{"mesh":0}`, `{"children":[1]},{"children":[0]}`),
-		"mesh 7 does not exist":             fixture(`"mesh":0`, `"mesh":7`),
-		"its scale has 2 numbers":           fixture(`"mesh":0`, `"scale":[1,2]`),
-		"index 3, at place 3, is out of":    fixture(`"mode":4`, `"indices":1`, `5122,"count":4`, `5122,"count":3`),
-		"4000000000 elements need":          fixture(`5122,"count":4`, `5122,"count":4000000000`),
-		"pass the limit for all accessors":  fixture(`"bufferView":0,"componentType":5122,"count":4`, `"componentType":5122,"count":4e9`),
-		"triangles after instancing":        fixture(`"bufferView":0,"componentType":5122,"count":4`, `"componentType":5122,"count":9000`, `{"mesh":0}`, instanced),
-		"past the 36 bytes":                 fixture(`"byteLength":32`, `"byteLength":320`),
-		"never causes a network request":    fixture("data:;base64,", "https://example.invalid/"),
-		"is a separate file":                fixture("data:;base64,", "x"),
-		extMeshopt + `: "" is not a mode`:   require(extMeshopt, `"byteStride"`, ""),
-		`the extension "ACME_warp"`:         require("ACME_warp", `"mode"`, ""),
+		extDraco + ": it has no bufferView":          fixture(`"mode"`, `"extensions":{"`+extDraco+`":{}},"mode"`, `[{"bufferView":0,`, `[{`),
+		"levels of nodes":                            fixture(`{"mesh":0}`, chain+"{}"),
+		"1000000 nodes":                              fixture(`{"mesh":0}`, doubling+"{}"),
+		"the file passes the limit of 1000000 nodes": fixture(`{"mesh":0}`, strings.Repeat("0,", MaxNodes)+"0"),
+		"entries in its lists":                       fixture(`"primitives":[`, `"primitives":[`+strings.Repeat("0,", maxRecords)),
+		"bytes after decompression": fixture(`"byteStride":8`, `"extensions":{"`+extMeshoptKHR+`":{"buffer":1,"byteLength":3e6,"mode":"ATTRIBUTES","count":6e8,"byteStride":4}}`,
+			`"}]}`, `"},{"byteLength":3e6,"uri":"data:,%a1`+strings.Repeat("x", 3e6)+`"}]}`),
+		"cannot hold 4000000000 elements": fixture(`"byteStride":8`, `"extensions":{"`+extMeshopt+`":{"byteOffset":13,"buffer":1,"byteLength":1,"mode":"INDICES","count":4e9,"byteStride":4}}`,
+			`"}]}`, `"},{"byteLength":14,"uri":"data:,0123456789012%d1"}]}`),
+		"sparse indices are floats":        fixture(`[{"bufferView":0,`, `[{`+strings.Replace(sparse, "5121", "5126", 1)),
+		"is empty":                         nil,
+		"not a glTF file":                  []byte("hello"),
+		"no asset.version":                 []byte(`{"name":"x"}`),
+		"line 2, column 62":                fixture(`"mode":4`, `"mode":-4`),
+		"node 0 is its own ancestor":       fixture(`{"mesh":0}`, `{"children":[1]},{"children":[0]}`),
+		"mesh 7 does not exist":            fixture(`"mesh":0`, `"mesh":7`),
+		"its scale has 2 numbers":          fixture(`"mesh":0`, `"scale":[1,2]`),
+		"index 3, at place 3, is out of":   fixture(`"mode":4`, `"indices":1`, `5122,"count":4`, `5122,"count":3`),
+		"4000000000 elements need":         fixture(`5122,"count":4`, `5122,"count":4000000000`),
+		"pass the limit for all accessors": fixture(`"bufferView":0,"componentType":5122,"count":4`, `"componentType":5122,"count":4e9`),
+		"triangles after instancing":       fixture(`"bufferView":0,"componentType":5122,"count":4`, `"componentType":5122,"count":9000`, `{"mesh":0}`, instanced),
+		"past the 36 bytes":                fixture(`"byteLength":32`, `"byteLength":320`),
+		"never causes a network request":   fixture("data:;base64,", "https://example.invalid/"),
+		"is a separate file":               fixture("data:;base64,", "x"),
+		extMeshopt + `: "" is not a mode`:  require(extMeshopt, `"byteStride"`, ""),
+		`the extension "ACME_warp"`:        require("ACME_warp", `"mode"`, ""),
 	}
 }
 
@@ -158,6 +161,13 @@ func TestRefusals(t *testing.T) {
 		if _, err := Read(t.Context(), data, nil); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "; ") {
 			t.Errorf("got %v, want %q and a remedy", err, want)
 		}
+	}
+}
+
+func TestCensusReadsStrings(t *testing.T) {
+	commas := strings.Repeat(",", MaxNodes)
+	if err := census([]byte(`{"nodes":["\\","\"` + commas + `",{"children":[` + commas + `]}],"`)); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"plumbline/internal/memory"
 )
 
 // Decoding is put off until the whole scene has been checked and counted. Each stage needs only those before it.
@@ -23,6 +25,10 @@ func (r *reader) later(stage int, job func() error) { r.jobs[stage] = append(r.j
 
 // decode runs each stage's jobs on every core, and reports the first in the file's order that fails.
 func (r *reader) decode(ctx context.Context) error {
+	busy := min(runtime.GOMAXPROCS(0), len(r.jobs[stageMeshes]))
+	if err := memory.Check(int64(r.inflated+r.decoded+busy*r.scratch), "decoding it"); err != nil {
+		return remedied{err}
+	}
 	for _, jobs := range r.jobs {
 		errs := make([]error, len(jobs))
 		var (

@@ -10,7 +10,8 @@ const (
 	MaxDepth     = 1000    // of the node hierarchy
 	MaxFileBytes = 2 << 30 // of a .glb, a .gltf or one buffer
 
-	maxInflatedBytes = 2 << 30 // of all that one file's compressed data becomes
+	maxRecords       = 10_000_000 // nodes, meshes, primitives, accessors and the like, together
+	maxInflatedBytes = 2 << 30    // of all that one file's compressed data becomes
 
 	// Accessors may overlap, or have no data at all, so a small file can declare any number of elements. Together
 	// they may hold freeElements, and elementsPerByte for each byte of the buffers.

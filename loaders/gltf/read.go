@@ -12,7 +12,10 @@ import (
 	"plumbline/spatial"
 )
 
-const extInstancing = "EXT_mesh_gpu_instancing"
+const (
+	extInstancing = "EXT_mesh_gpu_instancing"
+	extVisibility = "KHR_node_visibility"
+)
 
 // Read decodes the default scene of a .glb or .gltf file, or its first if it names none. It calls open, from the
 // caller's goroutine, for each separate buffer that the geometry needs, with a path that uses forward slashes and is
@@ -105,6 +108,7 @@ func (r *reader) roots() error {
 	}
 	var all subtree
 	r.scene.Roots, err = r.children(&all, scene.Nodes, 1, func() string { return label("scene", chosen, "") })
+	r.scene.Nodes, r.scene.Primitives = all.nodes, all.placed
 	return err
 }
 
@@ -164,6 +168,13 @@ func (r *reader) node(spec *jsonNode, tree *subtree) (*Node, error) {
 	n := &Node{Name: spec.Name, Matrix: &matrix, Extras: plainExtras(spec.Extras), Extensions: spec.Extensions}
 	if err != nil {
 		return nil, err
+	}
+	if text := spec.Extensions[extVisibility]; text != nil {
+		shown := struct{ Visible bool }{true}
+		if err := json.Unmarshal(text, &shown); err != nil {
+			return nil, fmt.Errorf("%s: %w", extVisibility, err)
+		}
+		n.Hidden = !shown.Visible
 	}
 	var mesh *readMesh
 	if spec.Mesh != nil {

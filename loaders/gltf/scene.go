@@ -2,8 +2,10 @@
 // base colours. It also reads meshopt and Draco compression, and physics colliders. Textures, animation, skins and
 // morph targets are passed over.
 //
-// [Read] checks every index and range before it uses it, allocates only in proportion to the bytes that it was
-// given, and opens nothing by itself. [Scene.GLB] and [Scene.GLTF] write equal bytes for equal scenes, and keep
+// [Read] checks every index and range before it uses it, decodes nothing until the whole scene is known to be within
+// the limits, and opens nothing by itself.
+//
+// [Scene.GLB] and [Scene.GLTF] write equal bytes for equal scenes, and keep
 // every float's bits.
 package gltf
 
@@ -18,6 +20,8 @@ type Scene struct {
 	Generator string
 	Roots     []*Node
 	Warnings  []string // what Read passed over
+
+	Nodes, Primitives int // set by Read: how many a walk of the scene meets, instances included
 }
 
 // Node places a mesh and its children.
@@ -35,6 +39,7 @@ type Node struct {
 	Index     int       // set by Read: the node's place in the file's list
 	Instances []Affine  // set by Read: GPU instances of Mesh, each within the node's own transform
 	Collider  *Collider // set by Read, from the physics extensions
+	Hidden    bool      // set by Read: KHR_node_visibility hides it and its descendants
 	Trigger   bool      // set by Read: it senses bodies, and does not stop them
 }
 

@@ -10,8 +10,8 @@ import (
 	"fmt"
 )
 
-// densest is the most triangles or points that one byte may stand for. Even a flat, regular grid is well below it.
-const densest = 4096
+// densest is the most triangles or points that one byte may stand for. A flat, regular grid reaches a few thousand.
+const densest = 16384
 
 // Header is what a stream declares.
 type Header struct {

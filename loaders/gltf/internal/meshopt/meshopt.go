@@ -58,7 +58,7 @@ func (s *Stream) Check() error {
 		return fmt.Errorf("%.20q is not a mode", s.Mode)
 	case s.filtered() && !knownFilter:
 		return fmt.Errorf("%.20q is not a filter", s.Filter)
-	case s.Count < 0 || !m.fits(s) || s.filtered() && (s.Stride < f.narrowest || s.Stride > f.widest):
+	case s.Count < 0 || s.Count > 1<<48 || !m.fits(s) || s.filtered() && (s.Stride < f.narrowest || s.Stride > f.widest):
 		return fmt.Errorf("mode %s with filter %q cannot have %d elements of %d bytes", s.Mode, s.Filter, s.Count, s.Stride)
 	case len(s.Data) == 0 || s.Data[0]>>4 != m.kind:
 		return fmt.Errorf("the data does not start as mode %s does", s.Mode)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"runtime/metrics"
 	"strconv"
 	"strings"
 	"syscall"
@@ -17,9 +16,7 @@ func systemLeft() (free, limit int64) {
 		return uncapped, uncapped
 	}
 	// Go keeps the addresses of what it has freed, and uses them again.
-	idle := []metrics.Sample{{Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(idle)
-	page, reusable := int64(os.Getpagesize()), int64(idle[0].Value.Uint64())
+	page, reusable := int64(os.Getpagesize()), measure("heap/released")
 	free, limit = uncapped, uncapped
 	for _, c := range [][2]int64{
 		{resourceLimit(syscall.RLIMIT_AS), mapped*page - reusable},
@@ -48,18 +45,15 @@ func resourceLimit(resource int) int64 {
 
 // groupLimit returns the lowest cap of the process's control group and those above it.
 func groupLimit() int64 {
-	files := []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}
-	for line := range strings.SplitSeq(contents("/proc/self/cgroup"), "\n") {
-		if group, unified := strings.CutPrefix(line, "0::/"); unified {
-			for ; group != "." && group != "/"; group = path.Dir(group) {
-				files = append(files, path.Join("/sys/fs/cgroup", group, "memory.max"))
-			}
-		}
-	}
 	limit := int64(uncapped)
-	for _, name := range files {
-		if v, err := strconv.ParseInt(contents(name), 10, 64); err == nil {
-			limit = min(limit, v)
+	for line := range strings.SplitSeq(contents("/proc/self/cgroup"), "\n") {
+		_, line, _ = strings.Cut(line, ":")
+		controller, group, _ := strings.Cut(line, ":")
+		file := map[string]string{"": "memory.max", "memory": "memory.limit_in_bytes"}[controller]
+		for dir := path.Join("/sys/fs/cgroup", controller, group); file != "" && strings.HasPrefix(dir, "/sys/fs/cgroup"); dir = path.Dir(dir) {
+			if v, err := strconv.ParseInt(contents(path.Join(dir, file)), 10, 64); err == nil && v < 1<<60 { // more means none
+				limit = min(limit, v)
+			}
 		}
 	}
 	return limit

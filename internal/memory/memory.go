@@ -1,0 +1,69 @@
+// Package memory refuses work that would pass a cap on the process's memory. Go cannot recover from running out, so
+// each step of loading says beforehand what it will take. With no cap, nothing is refused.
+package memory
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	uncapped = math.MaxInt64
+	small    = 8 << 20 // what any process is taken to have left, so that small steps need no look at the caps
+)
+
+// left is replaced in tests.
+var left = systemLeft
+
+func measure(name string) int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/" + name + ":bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// Obey makes the collector work harder as the process nears its cap, unless GOMEMLIMIT is lower. It is for main.
+func Obey() {
+	if free, _ := left(); free != uncapped && free > 0 {
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), measure("total")+free/4*3))
+	}
+}
+
+// Check fails if the process is capped, and cannot take that many more bytes. The error starts with what.
+func Check(bytes int64, what string) error {
+	if bytes <= small {
+		return nil
+	}
+	if free, _ := left(); bytes <= free {
+		return nil
+	}
+	debug.FreeOSMemory()
+	if free, limit := left(); bytes > free {
+		return fmt.Errorf("%s would take about %d MB, and the memory limit of %d MB leaves %d MB; raise the limit, or export a part of the level",
+			what, bytes/1e6, limit/1e6, max(0, free)/1e6)
+	}
+	return nil
+}
+
+// ReadAll reads a file of at most limit bytes, whose size is expected or, for a pipe, zero.
+func ReadAll(r io.Reader, expected, limit int64) ([]byte, error) {
+	var data []byte
+	for size := expected; size <= limit; size = int64(len(data)) {
+		room := min(max(size+1, 2*int64(len(data)), 512), limit+1) // one more than all, to meet the end
+		if err := Check(room, "reading it"); err != nil {
+			return nil, err
+		}
+		data = append(make([]byte, 0, room), data...)
+		for len(data) < cap(data) {
+			n, err := r.Read(data[len(data):cap(data)])
+			if data = data[:len(data)+n]; err == io.EOF && int64(len(data)) <= limit {
+				return data, nil
+			} else if err != nil && err != io.EOF {
+				return nil, err
+			}
+		}
+	}
+	return nil, fmt.Errorf("it passes the limit of %d bytes for one file; split the level", limit)
+}
