@@ -92,7 +92,7 @@ func (r *reader) dracoPrimitive(spec *jsonPrimitive, text json.RawMessage) (deco
 		return nil, 0, err
 	}
 	size := 12*header.Triangles + 18*header.Points
-	r.scratch = max(r.scratch, 8*size)
+	r.scratch = append(r.scratch, 8*size)
 	return func(p *Primitive) error {
 		mesh, err := header.Decode(ids...)
 		if err == nil && slices.ContainsFunc(mesh.Attributes, func(a draco.Attribute) bool { return a.Components < 3 }) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -25,8 +26,12 @@ func (r *reader) later(stage int, job func() error) { r.jobs[stage] = append(r.j
 
 // decode runs each stage's jobs on every core, and reports the first in the file's order that fails.
 func (r *reader) decode(ctx context.Context) error {
-	busy := min(runtime.GOMAXPROCS(0), len(r.jobs[stageMeshes]))
-	if err := memory.Check(int64(r.inflated+r.decoded+busy*r.scratch), "decoding it"); err != nil {
+	need := r.inflated + r.decoded
+	slices.Sort(r.scratch)
+	for _, bytes := range r.scratch[max(0, len(r.scratch)-runtime.GOMAXPROCS(0)):] {
+		need += bytes
+	}
+	if err := memory.Check(int64(need), "decoding it"); err != nil {
 		return remedied{err}
 	}
 	for _, jobs := range r.jobs {

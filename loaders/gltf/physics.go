@@ -179,7 +179,7 @@ func fanIndices(points int) (indices []uint32) {
 func (r *reader) stretch(count int, source func() (points []spatial.Vec3F, flat []Primitive)) *readMesh {
 	m := &readMesh{triangles: 2 * count}
 	r.decoded += 36 * count
-	r.scratch = max(r.scratch, 600*count)
+	r.scratch = append(r.scratch, 600*count)
 	r.later(stageHulls, func() error {
 		points, flat := source()
 		if indices := hull.Indices(points); indices != nil {

@@ -76,10 +76,10 @@ type reader struct {
 	shapeLists map[string][]json.RawMessage // by extension
 
 	elementsLeft int
-	gathered     int // nodes, for colliders
-	inflated     int // bytes that decompression will make
-	decoded      int // bytes that the other jobs will make
-	scratch      int // the most that one job needs while it runs
+	gathered     int   // nodes, for colliders
+	inflated     int   // bytes that decompression will make
+	decoded      int   // bytes that the other jobs will make
+	scratch      []int // bytes that each of the hungry jobs needs while it runs
 }
 
 func (r *reader) warn(format string, args ...any) {
