@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"plumbline/internal/figure"
+	"plumbline/internal/gamelog"
 	"plumbline/internal/ground"
 	"plumbline/internal/judge"
 	"plumbline/internal/play"
@@ -81,8 +82,10 @@ func looksLikeLevel(path string) bool {
 }
 
 func (cmd *checkCommand) judgeAll(report *checkReport) error {
+	records := gamelog.ReadAhead(report.log)
+	defer records.Stop()
 	for {
-		r, err := report.log.Next()
+		r, err := records.Next()
 		switch {
 		case errors.Is(err, io.EOF) && cmd.Tag != nil && report.judge.Summary.Queries == 0:
 			return fmt.Errorf("%s has no query tagged %q; leave out --tag to see its tags", report.log.name, strings.Join(cmd.Tag, ", "))

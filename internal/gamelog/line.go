@@ -125,7 +125,7 @@ func (r *Reader) broken(start int) *Record {
 // lost returns the record that stands for a damaged write, if its entity is known.
 func (r *Reader) lost() *Record {
 	p := &r.parser
-	if op, known := p.knownOp(); !known || op > Remove || p.good&fID == 0 {
+	if op, known := p.knownOp(); known && op > Remove || p.good&fID == 0 {
 		return nil
 	}
 	p.record.Op, p.record.HasFrame = Lost, p.good&fFrame != 0

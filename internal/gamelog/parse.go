@@ -286,12 +286,12 @@ func (p *parser) got() {
 
 // isOurs tells a record from other JSON in the same log, which may have an "op" of its own.
 func (p *parser) isOurs() bool {
-	spatial := p.good & (fPos | fFrom | fAt | fMin | fDir)
+	placed, has := p.good&(fPos|fFrom|fAt|fMin|fDir) != 0, func(all field) bool { return p.good&all == all }
 	if p.good&fOp == 0 {
-		return spatial != 0 && p.record.Answered
+		return placed && p.record.Answered || has(fFrame|fID|fPos) || has(fKey|fHit|fPos)
 	}
 	_, known := p.knownOp()
-	return known || spatial != 0 || p.record.Answered || p.good&(fFrame|fID) == fFrame|fID
+	return known || placed || p.record.Answered || has(fFrame|fID)
 }
 
 func (p *parser) knownOp() (Op, bool) {

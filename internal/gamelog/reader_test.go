@@ -138,6 +138,7 @@ func TestDamageIsReportedWithItsLine(t *testing.T) {
 		`{"op":"circle","at":[0,0,0],"radius":"big"}`:   `"radius" as a number`,
 		`{"op":"flor","from":[1,2,3]}`:                  `no op "flor"; use floor`,
 		`{"from":[1,2,3],"got":4}`:                      `no "op"`,
+		`{"frame":1,"id":"a","pos":[1,2,3]}`:            `no "op"`,
 		`{"op":"remove","id":1.5}`:                      `"id" as a string or an integer`,
 		`{"op":"place","id":"a","pos":[NaN,0,0]}`:       `finite position`,
 		`LogTemp: {"frame":1,"op":"floor","from":[1,2,`: `stops short`,
@@ -177,6 +178,7 @@ func TestUnusableLogs(t *testing.T) {
 		"\x1f\x8bnot really gzipped":           "gzip",
 		`{"plumbline":2}` + fine:               "version 2",
 		`{"plumbline":1,"axes":"maya"}` + fine: "line 1: unknown axes",
+		`{"plumbline":1,"tolerance":inf}`:      "finite",
 		`{"plumbline":1,"tolerance":-1}`:       "zero or more",
 	} {
 		if err := read(text).err; err == nil || !strings.Contains(err.Error(), want) {

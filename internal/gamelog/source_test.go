@@ -120,3 +120,17 @@ func TestFollowThroughGrowthTruncationAndRotation(t *testing.T) {
 	write(0, place("h"))
 	expect("g2 restart h1 ")
 }
+
+func TestReadAheadGivesTheSameRecords(t *testing.T) {
+	defer goleak.VerifyNone(t)
+	text := strings.Repeat(sample(t), 300)
+	var lines []string
+	ahead := ReadAhead(NewReader("log", strings.NewReader(text), Options{}))
+	for r, err := ahead.Next(); err == nil; r, err = ahead.Next() {
+		lines = append(lines, string(r.AppendJSON(nil)))
+	}
+	if !slices.Equal(lines, read(text).lines) {
+		t.Errorf("%d records differ from a plain reading", len(lines))
+	}
+	ReadAhead(NewReader("log", strings.NewReader(text), Options{})).Stop()
+}

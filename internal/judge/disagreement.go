@@ -114,7 +114,7 @@ type Edge uint8
 // The edges.
 const (
 	NoEdge Edge = iota // none within tolerance
-	Seam             // the surface goes on beyond it
+	Seam               // the surface goes on beyond it
 	Rim                // nothing does
 )
 

@@ -149,7 +149,12 @@ func (j *Judge) nearlyFounded(d *Disagreement) bool {
 
 // findStale looks for a solid entity that once was where the game answered, and adds it to the evidence.
 func (j *Judge) findStale(d *Disagreement) bool {
+	p := j.cast.at(j.cast.got)
+	near := j.tolerance + float64(coarse*ulp(max(largest(p), largest(j.cast.from.D()))))
 	try := func(e *entity, was *placed) bool {
+		if math.Abs(was.center[0]-p[0]) > 2*(was.half[0]+was.radius+near) || math.Abs(was.center[2]-p[2]) > 2*(was.half[2]+was.radius+near) {
+			return false
+		}
 		if !e.category.Shares(j.record.Mask) || !j.meets(&was.shape) {
 			return false
 		}

@@ -138,7 +138,10 @@ func ulp(size float64) float64 {
 	return max(math.Float64frombits(math.Float64bits(size)&exponent)*0x1p-23, 0x1p-149)
 }
 
-func largest(p spatial.Vec3D) float64 { return max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])) }
+// largest returns the size of the largest coordinate. Bits order as sizes do, and comparing them needs no care for NaN.
+func largest(p spatial.Vec3D) float64 {
+	return math.Float64frombits(max(math.Float64bits(p[0])<<1, math.Float64bits(p[1])<<1, math.Float64bits(p[2])<<1) >> 1)
+}
 
 // rounding returns how far a point moves when it is rounded to float32.
 func rounding(p spatial.Vec3D) float64 { return p.Sub(p.F().D()).Len() }

@@ -49,11 +49,11 @@ func (j *Judge) mustList(s *shape, gap float64) bool {
 	if gap == 0 && j.tolerance == 0 {
 		return !j.header.ExcludeEdges && j.list.doubt(s) == 0
 	}
-	return gap < -j.tolerance && gap < -j.tolerance-j.list.doubt(s)
+	return j.list.beyondDoubt(s, -gap-j.tolerance)
 }
 
 func (j *Judge) mustNotList(s *shape, gap float64) bool {
-	return gap > j.tolerance && gap > j.tolerance+j.list.doubt(s)
+	return j.list.beyondDoubt(s, gap-j.tolerance)
 }
 
 func (j *Judge) judgeList(r *gamelog.Record) {

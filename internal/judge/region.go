@@ -14,6 +14,7 @@ type region struct {
 	radius float64
 	box    spatial.AABB3D // round the region
 	empty  bool           // its numbers can match nothing
+	size   float64        // the largest number in a circle or a sphere
 	thin   float64        // a box this thin is a sheet
 }
 
@@ -25,7 +26,7 @@ func (j *Judge) regionOf(r *gamelog.Record) region {
 		return q
 	}
 	q.center, q.radius = j.header.Point(r.Pos), j.header.Length(r.Radius)
-	q.box = spatial.AABB3D{Min: q.center, Max: q.center}.Grow(q.radius)
+	q.box, q.size = spatial.AABB3D{Min: q.center, Max: q.center}.Grow(q.radius), largest(q.center)+q.radius
 	if q.empty = !q.center.Finite() || !(q.radius >= 0); r.Op == gamelog.Circle {
 		q.box.Min[1], q.box.Max[1] = math.Inf(-1), math.Inf(1)
 	}
@@ -67,6 +68,11 @@ func between(box spatial.AABB3D, s *shape, thin float64) float64 {
 		return -s.radius
 	}
 	return depth - s.radius
+}
+
+// beyondDoubt reports whether an excess over the tolerance is more than rounding explains. Most are, by far.
+func (q *region) beyondDoubt(s *shape, excess float64) bool {
+	return excess > 0 && (excess > (s.size()+q.size)*0x1p-19 || excess > q.doubt(s))
 }
 
 // doubt returns how much of a gap may be due to rounding the numbers to float32, as a game may have.

@@ -249,7 +249,8 @@ func BenchmarkCheck(b *testing.B) {
 					}
 					j, reader := New(g), gamelog.NewReader("log", io.MultiReader(parts...), gamelog.Options{})
 					var text []byte
-					for r, err := reader.Next(); err == nil; r, err = reader.Next() {
+					records := gamelog.ReadAhead(reader)
+					for r, err := records.Next(); err == nil; r, err = records.Next() {
 						for _, d := range j.Check(r) {
 							text = d.AppendJSON(text[:0], g.Level)
 						}
