@@ -23,7 +23,7 @@ func sourceOf(text string) *Source {
 func TestSourceMakesFrames(t *testing.T) {
 	source := sourceOf(sample(t))
 	var lines []int
-	source.Each = func(r *Record, tick, event int) { lines = append(lines, r.Line) }
+	source.Each = func(r *Record, _, _ int) { lines = append(lines, r.Line) }
 	var got []string
 	for f, err := source.Next(nil); err == nil; f, err = source.Next(nil) {
 		text := fmt.Sprint(f.Tick)

@@ -29,11 +29,12 @@ func (j *Judge) judgeNames(r *gamelog.Record, exact crossing) {
 		return
 	}
 	faces := j.facesAtAnswer(j.cast.frontOnly)
-	if winner >= 0 {
+	switch {
+	case winner >= 0:
 		faces = append(faces, winner)
-	} else if len(faces) > 0 {
+	case len(faces) > 0:
 		winner = slices.Min(faces)
-	} else {
+	default:
 		return
 	}
 	report := func(kind Kind, right string) {
