@@ -43,6 +43,13 @@ func (a *audit) measureAreas() {
 		r := &a.areas[job]
 		r.buried = r.upward < r.size/2 || a.isBuried(r.members)
 	})
+	a.measureSky()
+}
+
+func (a *audit) measureSky() {
+	for id := range a.areas {
+		a.areas[id].sky, a.areas[id].roof = 0, 0
+	}
 	for c, i := range a.all() {
 		if s := &a.samples[i]; s.stance == stands && s.sky {
 			r := &a.areas[s.area]
@@ -77,7 +84,7 @@ func (a *audit) joinMutual() {
 func (a *audit) isBuried(members []int32) bool {
 	n, votes := min(5, len(members)), 0
 	for k := range n {
-		if s := &a.samples[members[(2*k+1)*len(members)/(2*n)]]; !s.sky && a.inside(raised(s.pos, a.knee*0.9), -1) {
+		if s := &a.samples[members[(2*k+1)*len(members)/(2*n)]]; !s.sky && a.inside(raised(s.pos, mul(a.knee, 0.9)), -1) {
 			votes++
 		}
 	}
@@ -115,6 +122,7 @@ func (a *audit) walkFromStart() {
 	}
 	starts := a.chooseStarts()
 	reached, returns := a.flood(starts, false), a.flood(a.homes(starts), true)
+	a.exhume(reached)
 	for id := range a.areas {
 		r := &a.areas[id]
 		r.reached, r.returns = reached[id], returns[id]
@@ -136,6 +144,38 @@ func (a *audit) walkFromStart() {
 	a.markReached()
 }
 
+// exhume counts the main floor of a named room that nothing leads to, even if its walls face outward like a solid's.
+func (a *audit) exhume(reached []bool) {
+	type room struct {
+		entered bool
+		main    *area
+	}
+	rooms, changed := make([]room, len(a.level.Rooms)), false
+	for id := range a.areas {
+		r := &a.areas[id]
+		for _, i := range r.members {
+			in := &rooms[a.rooms[a.samples[i].face]]
+			if in.entered = in.entered || reached[id]; r.buried && r.upward > r.size/2 && (in.main == nil || r.size > in.main.size) {
+				in.main = r
+			}
+		}
+	}
+	for id := range a.areas {
+		if r := &a.areas[id]; !r.buried && r.sky < r.size/2 {
+			in := &rooms[a.rooms[a.samples[r.members[0]].face]]
+			in.entered = in.entered || in.main != nil && r.size > in.main.size/4
+		}
+	}
+	for i, in := range rooms {
+		if a.level.Rooms[i].Name != "" && !in.entered && in.main != nil && in.main.size >= a.m2(4) {
+			in.main.buried, changed = false, true
+		}
+	}
+	if changed {
+		a.measureSky()
+	}
+}
+
 // homes returns the starts that count as a way back. One in a pit does not, when a larger start leads into it.
 func (a *audit) homes(starts []int32) (homes []int32) {
 	starts = slices.Clone(starts)
@@ -148,77 +188,4 @@ func (a *audit) homes(starts []int32) (homes []int32) {
 		}
 	}
 	return homes
-}
-
-// spread gives a class to the samples where the agent cannot stand, outward from those where it can. What it
-// does not get to is inside something.
-func (a *audit) spread() {
-	for _, class := range []Class{ReachableFloor, TrapFloor, UnreachableFloor} {
-		var front []int32
-		for i := range a.samples {
-			if s := &a.samples[i]; s.border && s.class == class {
-				front = append(front, int32(i))
-			}
-		}
-		for depth := 1.0; len(front) > 0 && a.ctx.Err() == nil; depth++ {
-			front = a.spreadFrom(front, mul(depth-1, a.step) <= a.radius*1.5)
-		}
-	}
-}
-
-// spreadFrom classifies the neighbours of some samples, and returns them. With near set, the agent covers them
-// from where it stands.
-func (a *audit) spreadFrom(front []int32, near bool) (next []int32) {
-	const run = 256
-	for _, w := range collect(&audit{ctx: a.ctx, probes: a.probes}, (len(front)+run-1)/run, func(_ *probe, job int) (out []way) {
-		for _, i := range front[job*run : min(job*run+run, len(front))] {
-			for j := range a.adjoining(i) {
-				s, t := &a.samples[i], &a.samples[j]
-				if t.class == NoFloor && t.stance != stands && a.inSight(s, t) {
-					out = append(out, way{i, j})
-				}
-			}
-		}
-		return out
-	}) {
-		s, t := &a.samples[w.from], &a.samples[w.to]
-		if t.class != NoFloor {
-			continue
-		}
-		t.class = [...]Class{tight: UnreachableFloor, sloped: SteepFloor, stooped: LowFloor, hollow: DrawnFloor}[t.stance]
-		if t.stance == tight && near && s.area >= 0 {
-			t.class, t.area = s.class, s.area
-		}
-		next = append(next, w.to)
-	}
-	return next
-}
-
-// inSight reports whether no wall parts two neighbouring samples.
-func (a *audit) inSight(s, t *sample) bool {
-	lift := mul(a.knee, 0.9)
-	return !a.hidden(raised(s.pos, lift), raised(t.pos, lift))
-}
-
-// adjoining yields the samples in the four cells beside a sample that could be the same surface.
-func (a *audit) adjoining(i int32) func(yield func(int32) bool) {
-	return func(yield func(int32) bool) {
-		c, s := a.cellOf(i), &a.samples[i]
-		for _, d := range compass[:4] {
-			next, ok := a.beside(c, d)
-			if !ok {
-				continue
-			}
-			run := (c.tile.side + next.tile.side) / 2
-			for j, end := next.span(); j < end; j++ {
-				t, rise := &a.samples[j], max(a.knee, mul(run, a.grade))
-				if s.stance == sloped || t.stance == sloped {
-					rise = max(rise, mul(run, wallGrade))
-				}
-				if d := t.y() - s.y(); d <= rise && d >= -rise && !yield(j) {
-					return
-				}
-			}
-		}
-	}
 }

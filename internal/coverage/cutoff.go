@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"plumbline/loaders"
 )
 
 // findCutOff reports traps and unreachable floors.
@@ -57,8 +55,10 @@ func (a *audit) findTraps(floors [][]int32) {
 		if to.xz().sub(from.xz()).len() > a.m(20) || fall <= 0 {
 			f.Message = fmt.Sprintf("The agent can get into %s of floor, and has no way back", a.surfaceArea(p.size))
 		} else {
-			why, _ := a.probes[0].diagnose(to, from)
-			f.Message = fmt.Sprintf("The agent can drop %s into %s of floor, and has no way back: %s", a.length(fall), a.surfaceArea(p.size), why)
+			f.Message = fmt.Sprintf("The agent can drop %s into %s of floor, and has no way back", a.length(fall), a.surfaceArea(p.size))
+			if why, _ := a.probes[0].diagnose(to, from); fall <= a.climb+a.height {
+				f.Message += ": " + why
+			}
 		}
 		a.add(f, p.face)
 	}
@@ -72,6 +72,7 @@ type island struct {
 	link    *Segment
 	why     string
 	rise    float64 // along the link
+	miss    float64 // about how far the link is from working
 }
 
 // findUnreachable warns of named rooms that are largely cut off, and notes other floors that are neither small nor roofs.
@@ -104,6 +105,7 @@ func (a *audit) findUnreachable(floors [][]int32) {
 		room, f := a.rooms[is.face], is.finding(Unreachable, Note)
 		name, roof := a.level.Rooms[room].Name, is.area.isRoof()
 		f.Link, f.Message = is.link, fmt.Sprintf("%s of floor cannot be reached: %s", a.surfaceArea(is.size), is.why)
+		f.weight /= 1 + mul(is.miss/a.metre, is.miss/a.metre) // a near miss is the likelier mistake
 		switch sealed := name != "" && (reached[room] == 0 || !roof && reached[room] < is.size/4); {
 		case sealed && warned[room]:
 			continue
@@ -152,101 +154,4 @@ func (a *audit) isBroad(members []int32) bool {
 		}
 	}
 	return inner > edge*a.m(0.3)
-}
-
-// explain finds the link to an island that comes nearest to working.
-func (p *probe) explain(is *island) {
-	type pair struct {
-		way
-		distance float64
-	}
-	var pairs []pair
-	shore := slices.DeleteFunc(slices.Clone(is.members), func(i int32) bool { return !p.samples[i].border })
-	if len(shore) == 0 {
-		shore = is.members
-	}
-	limit := math.Inf(1)
-	for _, to := range some(shore, 512) {
-		if from, d := p.nearestReached(p.samples[to].pos, limit); from >= 0 {
-			pairs, limit = append(pairs, pair{way{from, to}, d}), min(limit, d+p.m(1.5))
-		}
-	}
-	slices.SortStableFunc(pairs, func(s, t pair) int { return cmp.Compare(s.distance, t.distance) })
-	least := math.Inf(1)
-	for k, w := range pairs {
-		if k >= 8 && k%(len(pairs)/24+1) != 0 {
-			continue
-		}
-		from, to := &p.samples[w.from], &p.samples[w.to]
-		if why, excess := p.diagnose(from, to); excess+w.distance/8 < least {
-			least, is.why, is.link, is.rise = excess+w.distance/8, why, &Segment{from.pos, to.pos}, to.y()-from.y()
-		}
-	}
-}
-
-// diagnose says what stops the agent between two samples, and by about how much.
-func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
-	agent, high := &p.report.Agent, max(from.y(), to.y())
-	against := func(what string, value, limit float64) (string, float64) {
-		return fmt.Sprintf("%s %s, limit %s m", what, digits(value/p.metre), digits(limit)), math.Abs(value - p.m(limit))
-	}
-	if d := to.pos.D().Sub(from.pos.D()).Len(); d > p.m(10)+p.leap {
-		return fmt.Sprintf("the nearest reachable floor is %s away", p.length(d)), d
-	}
-	room, face := p.passage(from.xz(), to.xz(), high, high+p.crown, solid)
-	if room < p.squeeze {
-		lintel := float64(p.faces[face].bounds.Min[1]) - high
-		if below, _ := p.passage(from.xz(), to.xz(), high, high+lintel-p.m(0.01), solid); lintel > p.crown/3 && below >= p.squeeze {
-			return fmt.Sprintf("headroom %s, needs %s", digits(lintel/p.metre), p.length(p.needs())), p.crown - lintel
-		}
-		if room > 0 {
-			if width := p.opening(from.xz(), to.xz(), high); width < 2*p.radius {
-				return fmt.Sprintf("opening %s, needs %s", digits(width/p.metre), p.length(2*p.radius)), 2*p.radius - width + p.knee
-			}
-		}
-		return p.label(face) + " is in the way", p.m(3)
-	}
-	pace := p.survey(from, to, high+p.knee)
-	last, lastAt, floor := from.y(), 0, min(from.y(), to.y())-p.knee
-	var step, fall, gap, grade float64
-	for i, hold := range p.profile {
-		if hold.gentle && hold.y >= floor {
-			if run := mul(float64(i-lastAt-1), pace); hold.y-last > step {
-				step, grade = hold.y-last, 0
-				if mid := p.profile[(i+lastAt)/2].y; run > 0 && mid > last && mid < hold.y {
-					grade = step / (run + pace)
-				}
-			}
-			if p.profile[(i+lastAt)/2].y < floor {
-				gap = max(gap, mul(float64(i-lastAt-1), pace))
-			}
-			fall, last, lastAt = max(fall, last-hold.y), hold.y, i
-		}
-	}
-	switch {
-	case gap > p.leap-pace:
-		why, excess = against("gap", gap, p.leap/p.metre)
-		return why, excess + max(0, step-p.climb)
-	case step > p.climb && grade > p.grade && grade < wallGrade:
-		return fmt.Sprintf("slope %.0f°, limit %s°", degrees(grade), digits(agent.Slope)), step - p.climb
-	case step > p.climb:
-		return against("step", step, max(agent.Step, agent.JumpHeight))
-	case fall > p.drop:
-		return against("drop", fall, agent.Drop)
-	}
-	return "there is no room to pass", p.m(3)
-}
-
-// opening returns the width of the narrowest place that a path goes through.
-func (p *probe) opening(from, to xz, y float64) float64 {
-	reach := 2 * p.radius
-	p.obstruct(p.gather(prism(from, to, reach, y, y+p.crown), loaders.Solid), solid, from, to, reach, y, y+p.crown)
-	_, jamb, _ := p.clearance(from, to)
-	path, width := to.sub(from), math.Inf(1)
-	for i := range p.obstacles {
-		if d, at, _ := p.obstacles[i].nearest(jamb, jamb); (path.cross(at.sub(from)) < 0) != (path.cross(jamb.sub(from)) < 0) {
-			width = min(width, d)
-		}
-	}
-	return width
 }

@@ -134,13 +134,11 @@ func (a *audit) isPlain(ids []int32, corner xz, width float64) bool {
 	return level || covered < size.x*size.z*1.001
 }
 
-// areVast reports whether every face is so much longer than a square that it is scenery, like the rim of a ground plane.
+// areVast reports whether every face dwarfs a square, as those at the rim of a ground plane do.
 func (a *audit) areVast(ids []int32, width float64) bool {
 	return !slices.ContainsFunc(ids, func(id int32) bool {
 		f := &a.faces[id]
-		if f.has(wall) {
-			return flat(f.bounds.Size()).len() < width*vastTiles
-		}
-		return math.Abs(a.triangle(id).Normal()[1]) < width*vastTiles*width*vastTiles
+		length := flat(f.bounds.Size()).len()
+		return length < width*vastTiles || !f.has(wall) && math.Abs(a.triangle(id).Normal()[1])/length < width/4
 	})
 }

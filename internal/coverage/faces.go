@@ -18,7 +18,6 @@ type face struct {
 	bounds spatial.AABB3F
 	is     trait
 	sealed uint8 // a bit for each edge beyond which the surface carries on, seen from above
-	shared uint8 // a bit for each edge that another face has too
 }
 
 type trait uint8
@@ -27,6 +26,7 @@ const (
 	solid trait = 1 << iota // and not a door
 	drawn
 	door
+	proxy  // it is drawn and solid, but its name says that it is a collider
 	up     // it faces upward at all
 	gentle // within the agent's slope limit, whichever way it faces
 	wall
@@ -59,6 +59,9 @@ func (a *audit) readFaces() (err error) {
 			role |= door
 		} else if m.Role&loaders.Solid != 0 {
 			role |= solid
+		}
+		if role == drawn|solid && slices.ContainsFunc(words(a.level.Nodes[m.Node].Name), isColliderWord) {
+			role |= proxy
 		}
 		if m.Count > 0 && (role == drawn || role&solid != 0) {
 			parts = append(parts, column.Part{First: m.First, Count: m.Count, Solid: role != drawn, Drawn: role == drawn})
@@ -94,17 +97,15 @@ func (a *audit) matchEdges() {
 		key   uint64
 		face  int32
 		index uint8
-		side  uint8 // 1 or 2 for the side that the face lies on, seen from above; 0 for a wall
+		side  uint8 // 1 or 2 for the side that the face lies on, seen from above
 	}
 	edges := make([]edge, 0, 3*len(a.faces))
 	for id := range a.faces {
 		f, t := &a.faces[id], a.triangle(int32(id))
-		for i := 0; i < 3 && (f.has(solid) || f.scenery()); i++ {
+		for i := 0; i < 3 && !f.has(wall) && (f.has(solid) || f.scenery()); i++ {
 			p, q := pointKey(t[i]), pointKey(t[(i+1)%3])
 			e := edge{mix(mix(min(p, q))+max(p, q)) + uint64(f.is&solid), int32(id), uint8(i), 1}
-			if f.has(wall) {
-				e.side = 0
-			} else if (p < q) == f.has(up) {
+			if (p < q) == f.has(up) {
 				e.side = 2
 			}
 			edges = append(edges, e)
@@ -119,11 +120,6 @@ func (a *audit) matchEdges() {
 		for _, e := range edges[:n] {
 			if sides == 3 {
 				a.faces[e.face].sealed |= 1 << e.index
-			}
-			if n > 1 && sides != e.side || slices.ContainsFunc(edges[:min(n, 8)], func(o edge) bool {
-				return o.side != e.side || a.faces[o.face].has(gentle) != a.faces[e.face].has(gentle)
-			}) {
-				a.faces[e.face].shared |= 1 << e.index
 			}
 		}
 		edges = edges[n:]

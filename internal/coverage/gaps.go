@@ -16,13 +16,16 @@ type lip struct {
 	at      xz // its middle
 	y       float64
 	outward xz
-	depth   float64 // a floor nearer than this beneath it closes the gap
 	width   float64 // of a crack, from the gap's start
 	void    xz      // a crack's middle, or where the agent falls through a hole
 	hole    bool
+	sided   bool // it is the top of a solid, and not an open edge
 }
 
 func (l *lip) length() float64 { return float64(l.Segment[1].Sub(l.Segment[0]).Len()) }
+
+// beneath is the depth within which a floor closes a gap over it.
+func (b *body) beneath() float64 { return max(b.knee, b.m(0.5)) }
 
 // findGaps follows every edge of the floors that the agent gets near.
 func (a *audit) findGaps() {
@@ -50,12 +53,9 @@ func (p *probe) lipsOf(id int32, out []lip) []lip {
 		if f.sealed&(1<<i) != 0 || length < p.m(0.005) {
 			continue
 		}
-		l := lip{face: id, outward: xz{-along.z, along.x}.scale(1 / length), depth: max(p.knee, p.m(0.5))}
+		l := lip{face: id, outward: xz{-along.z, along.x}.scale(1 / length)}
 		if !f.has(up) {
 			l.outward = l.outward.scale(-1)
-		}
-		if f.shared&(1<<i) != 0 {
-			l.depth = p.height // between two solids, such as crates, it is a crack only if it leads to another storey
 		}
 		out = p.followEdge(out, l, from, to)
 	}
@@ -105,6 +105,12 @@ func (p *probe) examine(out []lip, l lip) []lip {
 	if !g.faced || l.width >= 2*p.radius || !p.touchable(l.at.sub(l.outward.scale(2*tolerance)), l.y) {
 		return out
 	}
+	// A gap between two solids was modelled on purpose, unless it is a hairline over another storey or leads nowhere.
+	if l.sided = g.sided; l.sided {
+		if under := p.floor(l.void, l.y); under.Found && (l.width > p.m(0.03) || l.y-float64(under.Y) < p.height) {
+			return out
+		}
+	}
 	// Where the edges meet at an angle, this may be just a corner of something wide.
 	aside := p.m(0.01) + mul(tolerance, 8)
 	for _, by := range [2]float64{aside, -aside} {
@@ -134,13 +140,14 @@ type cut struct {
 type gap struct {
 	start, end float64
 	faced      bool // it ends at another floor, not at a wall
+	sided      bool // a wall or an undercut goes down from either side
 }
 
 // measureGap takes a cross-section outward from a point of a lip. It returns false if the floor carries on, or
 // a wall stands there.
 func (p *probe) measureGap(l *lip, at xz) (g gap, open bool) {
 	reach, tolerance := 2*p.radius+p.step, p.tolerance(l.face)
-	low, high := l.y-l.depth, l.y+p.crown
+	low, high := l.y-p.beneath(), l.y+p.crown
 	p.cuts = p.cuts[:0]
 	for _, id := range p.gather(prism(at, at.add(l.outward.scale(reach)), 2*tolerance, low, high), loaders.Solid) {
 		c, ok := section(p.triangle(id), at, l.outward, low, high)
@@ -169,11 +176,18 @@ func (p *probe) measureGap(l *lip, at xz) (g gap, open bool) {
 		if c.near > g.end+p.m(0.02) {
 			break
 		}
+		side := p.faces[c.face].has(wall) || !p.faces[c.face].has(up) && c.face != l.face
+		g.sided = g.sided || side && c.far >= -tolerance && c.low < l.y-p.m(0.01) && c.high > l.y-p.knee
+		// A wall in the gap means that it is the inside of a post or a kerb. One at its end may be a step.
+		limit := p.knee
+		if c.near < g.end-tolerance {
+			limit = p.m(0.02)
+		}
+		if p.faces[c.face].has(wall) && c.high > l.y+limit && c.low < l.y+p.knee {
+			return gap{start: g.start, end: g.end}, true
+		}
 		if c.far < g.end-tolerance {
 			continue
-		}
-		if p.faces[c.face].has(wall) && c.high > l.y+p.knee {
-			return gap{g.start, g.end, false}, true
 		}
 		g.faced = g.faced || !p.faces[c.face].has(wall) && c.high >= l.y-p.knee && c.low <= l.y+p.knee
 	}
@@ -244,7 +258,7 @@ func (a *audit) looksFloored(at xz, y float64) bool {
 
 // widensNear reports whether the agent would fit into a crack close to a lip.
 func (p *probe) widensNear(l *lip) bool {
-	p.silhouette(l.void, 6*p.radius, l.y-l.depth, l.y+p.knee)
+	p.silhouette(l.void, 6*p.radius, l.y-p.beneath(), l.y+p.knee)
 	along := xz{l.outward.z, -l.outward.x}
 	for _, by := range [...]float64{0, 1, -1, 2, -2, 3, -3} {
 		start := l.void.add(along.scale(mul(by, p.radius))).add(l.outward.scale(mul(max(by, -by), p.radius/3)))

@@ -98,10 +98,13 @@ func (a *audit) reportCracks(lips []lip) {
 	}
 	joinTouching(s, balls)
 	for _, group := range s.groups() {
-		widest, least := &lips[group[0]], math.Inf(1)
+		widest, least, open := &lips[group[0]], math.Inf(1), 0.0
 		for _, i := range group {
 			if least = min(least, lips[i].width); lips[i].width > widest.width {
 				widest = &lips[i]
+			}
+			if !lips[i].sided {
+				open += lips[i].length()
 			}
 		}
 		// The sharp end of a wide opening is a part of it.
@@ -112,6 +115,10 @@ func (a *audit) reportCracks(lips []lip) {
 			continue
 		}
 		f, face, length := a.outlined(lips, group)
+		// A short notch between two stones is a part of their shape.
+		if extent := flat(f.Bounds.Size()).len(); open < length/2 && min(length, extent) < max(a.m(0.75), 3*widest.width) {
+			continue
+		}
 		f.Kind, f.Size, f.weight = Crack, a.crackWidth(lips, group), mul(length, widest.width)
 		f.Message = fmt.Sprintf("The floor is split by a gap %s wide and about %s long", a.length(f.Size),
 			a.length(max(min(length, flat(f.Bounds.Size()).len()), f.Size)))

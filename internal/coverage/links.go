@@ -31,6 +31,8 @@ func words(name string) (out []string) {
 	return out
 }
 
+func isColliderWord(w string) bool { return w == "collider" || w == "collision" }
+
 // namedAs returns the node or its nearest ancestor whose name begins with one of some words, or -1.
 func (a *audit) namedAs(node int32, first ...string) int32 {
 	for ; node >= 0; node = a.level.Nodes[node].Parent {
@@ -94,7 +96,8 @@ func (a *audit) landing(p spatial.Vec3F) int32 {
 	if !p.Finite() {
 		return -1
 	}
-	if under := a.floor(flat(p), float64(p[1])+a.knee); under.Found && float64(p[1]-under.Y) < a.height*2/3 {
+	top := float64(p[1]) + a.knee
+	if under := a.floor(a.offHairline(flat(p), top), top); under.Found && float64(p[1]-under.Y) < a.height*2/3 {
 		p[1] = under.Y
 	}
 	return a.standingNear(p, a.m(1), false)

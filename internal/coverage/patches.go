@@ -8,6 +8,9 @@ import (
 	"plumbline/internal/walk"
 )
 
+// steepest is the slope in degrees beyond which nobody would try to walk up.
+const steepest = 72
+
 // findPatches reports the slopes, low ceilings and floors with no collider that the agent gets to the edge of.
 func (a *audit) findPatches() {
 	seen := make([]bool, len(a.samples))
@@ -48,12 +51,14 @@ func (a *audit) reportPatch(class Class, members []int32) {
 			f := p.finding(Steep, Note)
 			f.Size = degrees(a.median(members, func(s *sample) float64 { return gradeOf(a.triangle(s.face)) }))
 			f.Message = fmt.Sprintf("%s of slope is too steep: %.0f°, limit %s°", a.surfaceArea(p.size), f.Size, digits(a.report.Agent.Slope))
-			a.add(f, p.face)
+			if f.Size <= max(steepest, a.report.Agent.Slope+10) {
+				a.add(f, p.face)
+			}
 		}
 	default:
-		// Nobody expects to walk under a bench.
+		// Nobody expects to walk under a bench, or under a cornice along a wall.
 		headroom := a.median(members, func(s *sample) float64 { return float64(s.room) })
-		if p.size < a.m2(0.5) || headroom < a.crown/2 {
+		if p.size < 2*a.radius*a.step || headroom < a.crown/2 || !a.isInTheWay(p, members) {
 			return
 		}
 		var ceilings tally
@@ -69,6 +74,44 @@ func (a *audit) reportPatch(class Class, members []int32) {
 		f.Message = fmt.Sprintf("%s of floor has %s of headroom, and the agent needs %s", a.surfaceArea(p.size), a.length(headroom), a.length(a.needs()))
 		a.add(f, a.ranked(&ceilings)[0].triangle)
 	}
+}
+
+// isInTheWay reports whether a low ceiling takes a fair piece of floor from the agent, or lies across its path.
+func (a *audit) isInTheWay(p patch, members []int32) bool {
+	crawls := func(from, to xz, y float64) bool { return a.probes[0].passes(from, to, y, y+mul(a.crown, 0.45)) }
+	tried, lost, span := some(members, 32), 0.0, flat(p.bounds.Size()).len()
+	for _, i := range tried {
+		s := &a.samples[i]
+		if !crawls(s.xz(), s.xz(), s.y()) {
+			continue
+		}
+		lost += p.size / float64(len(tried))
+		for _, d := range [...]xz{compass[0], compass[1], compass[4], compass[5]} {
+			from, to := a.beyondLow(s, d), a.beyondLow(s, d.scale(-1))
+			if from != nil && to != nil && to.xz().sub(from.xz()).len() < span && span > 2*a.radius+a.step && crawls(from.xz(), to.xz(), s.y()) {
+				return true
+			}
+		}
+	}
+	return lost >= a.m2(1)
+}
+
+// beyondLow returns the first walkable sample in a direction from a low one, or nil if something else comes first.
+func (a *audit) beyondLow(s *sample, d xz) *sample {
+	for k := 1.0; k < 16; k++ {
+		c, ok := a.cellAt(nil, s.xz().add(d.scale(mul(k, a.step))))
+		if !ok {
+			break
+		}
+		if j := a.nearestIn(c, s.y()); j < 0 || math.Abs(a.samples[j].y()-s.y()) > a.knee {
+			break
+		} else if t := &a.samples[j]; t.walkable() {
+			return t
+		} else if t.class != LowFloor {
+			break
+		}
+	}
+	return nil
 }
 
 // hasMiddle reports whether a patch is more than a thin strip: one of its samples has its like on three sides.

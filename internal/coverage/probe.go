@@ -1,7 +1,9 @@
 package coverage
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"plumbline/loaders"
 	"plumbline/spatial"
@@ -83,32 +85,48 @@ var bearings = [8]xz{{0.96, 0.28}, {-0.28, 0.96}, {-0.96, -0.28}, {0.28, -0.96},
 // inside reports whether a point is in a solid. Meshes may be open or overlap, so it must seem so upward and in
 // nearly every level direction. Faces of one node may be left out; -1 leaves out none.
 func (a *audit) inside(at spatial.Vec3F, except int32) bool {
-	behind := func(dir spatial.Vec3F) bool {
-		nearest, front, depth := float32(math.Inf(1)), float32(math.Inf(1)), 0
-		a.cross(at, dir, math.Inf(1), func(id int32, distance float32) bool {
-			switch {
-			case except >= 0 && a.level.MeshOf(id).Node == except:
-			case a.triangle(id).Normal().Dot(dir.D()) > 0:
-				nearest, depth = min(nearest, distance), depth+1
-			default:
-				front, depth = min(front, distance), depth-1
-			}
-			return false
-		})
-		return depth > 0 || float64(nearest)+a.m(0.001) < float64(front)
-	}
-	if !behind(spatial.Vec3F{0.013, 1, 0.007}) {
+	if in, _ := a.leaves(at, spatial.Vec3F{0.013, 1, 0.007}, except); !in {
 		return false
 	}
-	open := 0
+	closed, open := 0, 0
 	for _, d := range bearings {
-		if !behind(d.at(0.003)) {
+		if in, unsure := a.leaves(at, d.at(0.003), except); in {
+			closed++
+		} else if !unsure {
 			if open++; open > 1 {
 				return false
 			}
 		}
 	}
-	return true
+	return closed > 0
+}
+
+// leaves reports whether a ray at some point has left more solids than it has entered. It is unsure if that
+// depends on the order of faces that coincide.
+func (a *audit) leaves(from, dir spatial.Vec3F, except int32) (left, unsure bool) {
+	type crossing struct {
+		distance float32
+		out      int
+	}
+	var list []crossing
+	a.cross(from, dir, math.Inf(1), func(id int32, distance float32) bool {
+		if except < 0 || a.level.MeshOf(id).Node != except {
+			list = append(list, crossing{distance, cmp.Compare(a.triangle(id).Normal().Dot(dir.D()), 0)})
+		}
+		return false
+	})
+	slices.SortFunc(list, func(p, q crossing) int { return cmp.Compare(p.distance, q.distance) })
+	depth, together := 0, a.m(0.002)+mul(8, ulp(&spatial.Triangle{from}))
+	for len(list) > 0 {
+		most, first := depth, list[0].distance
+		for ; len(list) > 0 && float64(list[0].distance-first) <= together; list = list[1:] {
+			depth, most = depth+list[0].out, most+max(0, list[0].out)
+		}
+		if unsure = unsure || most > 0; depth > 0 {
+			return true, false
+		}
+	}
+	return false, unsure
 }
 
 // obstruct lists the parts of faces that are in the way of an agent with its feet at y and its head at top, within

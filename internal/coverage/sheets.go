@@ -34,7 +34,7 @@ func (a *audit) findFaceFaults() {
 		}
 	}
 	for _, group := range a.groupPieces(overlaps) {
-		if f, winners, losers := a.pieced(Overlap, overlaps, group); f.Size >= a.m2(0.02) {
+		if f, winners, losers := a.pieced(Overlap, overlaps, group); f.Size >= max(a.m2(0.02), a.m(0.015)*flat(f.Bounds.Size()).len()) {
 			a.reportOverlap(f, winners[0].triangle, losers)
 		}
 	}
@@ -73,7 +73,8 @@ func (p *probe) piecesOf(id int32, out []piece) []piece {
 	level := p.m(0.001) + ulp(t)
 	for _, other := range p.gather(f.bounds.Grow(float32(level)), loaders.Solid|loaders.Drawn) {
 		// A collider under its own drawn floor is as it should be.
-		if o := &p.faces[other]; other <= id || !o.has(up|gentle) || o.has(door) || o.is&f.is&(solid|drawn) == 0 {
+		if o := &p.faces[other]; other <= id || !o.has(up|gentle) || o.has(door) || o.is&f.is&(solid|drawn) == 0 ||
+			o.has(proxy) != f.has(proxy) {
 			continue
 		}
 		shared := piece{polygon: p.shared(id, other, level), face: id, other: other}
@@ -156,11 +157,15 @@ func (p *probe) isTrodden(c *piece, at xz, y float64) bool {
 func (a *audit) groupPieces(pieces []piece) [][]int32 {
 	var balls []ball
 	for i := range pieces {
+		radius := a.m(0.25)
+		if pieces[i].area() < a.m2(0.05) {
+			radius = a.m(0.6) // scraps near each other have one cause
+		}
 		for e := range pieces[i].n {
 			from, to := pieces[i].edge(e)
 			n := min(math.Ceil(to.Sub(from).Len()/a.m(0.5)), 32)
 			for k := 0.0; k < n; k++ {
-				balls = append(balls, ball{from.Lerp(to, k/n).F(), a.m(0.25), int32(i)})
+				balls = append(balls, ball{from.Lerp(to, k/n).F(), radius, int32(i)})
 			}
 		}
 	}

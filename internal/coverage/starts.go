@@ -29,11 +29,10 @@ func (a *audit) chooseStarts() (areas []int32) {
 		// Nobody is meant to be on a roof, however large it is, unless there is nowhere else.
 		r := &a.areas[id]
 		worth := r.size
-		if r.roof > r.size/4 {
-			worth /= 16
-		}
 		if r.buried {
 			worth /= 1 << 20
+		} else if worth > most && a.overlooks(r) {
+			worth /= 16
 		}
 		if worth > most {
 			best, most = id, worth
@@ -46,6 +45,44 @@ func (a *audit) chooseStarts() (areas []int32) {
 	return []int32{int32(best)}
 }
 
+// overlooks reports whether an area is the top of the level's shell: open to the sky and to most sides, with much
+// floor far below it.
+func (a *audit) overlooks(r *area) bool {
+	if r.sky < r.size/2 {
+		return false
+	}
+	looks, walls := 0, 0
+	for _, i := range some(r.members, 24) {
+		for _, d := range bearings {
+			eye := raised(a.samples[i].pos, a.height)
+			if looks++; a.cross(eye, d.at(0), math.Inf(1), func(id int32, _ float32) bool { return flat(a.triangle(id).Normal()).dot(d) < 0 }) {
+				walls++
+			}
+		}
+	}
+	box, y := a.patchOf(r.members).bounds, a.median(r.members, (*sample).y)
+	box.Min[1], box.Max[1] = -math.MaxFloat32, float32(y-a.height)
+	lower := 0.0
+	a.visit(box, false, func(t *tile) bool {
+		for c, i := range t.all() {
+			if s := &a.samples[i]; s.area >= 0 && &a.areas[s.area] != r && !a.areas[s.area].buried && box.SquaredDistance(s.pos) == 0 {
+				lower += c.area()
+			}
+		}
+		return true
+	})
+	return lower > r.size/4 && (2*walls < looks || r.isRoof() && 4*walls < 3*looks)
+}
+
+// isEntombed reports whether a sample near a spawn point is missing, or in a solid that is too small to be the level itself.
+func (a *audit) isEntombed(i int32) bool {
+	if i < 0 {
+		return true
+	}
+	r := &a.areas[a.samples[i].area]
+	return r.buried && slices.ContainsFunc(a.areas, func(o area) bool { return !o.buried && o.size > r.size*1.5 })
+}
+
 // checkSpawn reports a spawn point if it is bad, and returns the sample where an agent from it ends up, or -1.
 func (a *audit) checkSpawn(spawn loaders.Spawn) int32 {
 	p, at, y := a.probes[0], flat(spawn.Position), float64(spawn.Position[1])
@@ -55,6 +92,7 @@ func (a *audit) checkSpawn(spawn loaders.Spawn) int32 {
 		f.Node, f.File = a.nodeNames(spawn.Node)
 	}
 	// A spawn point may be a little sunk, or hover as the middle of a capsule does. Its own mesh is a marker.
+	at = a.offHairline(at, y+a.knee)
 	floor, ceiling, marked := math.Inf(-1), math.Inf(1), false
 	for _, hit := range p.stack(at.at(math.MaxFloat32)) {
 		own := spawn.Node >= 0 && a.level.MeshOf(hit.Triangle).Node == spawn.Node
@@ -71,7 +109,7 @@ func (a *audit) checkSpawn(spawn loaders.Spawn) int32 {
 	}
 	i := a.standingNear(at.at(max(floor, -math.MaxFloat32)), reach, !marked)
 	switch {
-	case a.inside(at.at(max(y, floor)+a.knee*0.9), spawn.Node):
+	case a.inside(at.at(max(y, floor)+mul(a.knee, 0.9)), spawn.Node) && a.isEntombed(i):
 		f.Message, i = "The spawn point is inside a solid", -1
 	case math.IsInf(floor, -1):
 		f.Message, i = "The spawn point has no floor under it", -1
@@ -88,6 +126,18 @@ func (a *audit) checkSpawn(spawn loaders.Spawn) int32 {
 	}
 	a.report.Findings = append(a.report.Findings, f)
 	return i
+}
+
+// offHairline returns a point, or one close to it if a line down from a height would slip through a seam there.
+func (a *audit) offHairline(at xz, y float64) xz {
+	direct := a.floor(at, y)
+	for _, d := range bearings[:4] {
+		aside := at.add(d.scale(a.m(0.02)))
+		if hit := a.floor(aside, y); hit.Found && (!direct.Found || float64(hit.Y-direct.Y) > a.knee) {
+			return aside
+		}
+	}
+	return at
 }
 
 // standingNear returns the nearest sample within reach of a point on a floor where the agent can stand, or -1.

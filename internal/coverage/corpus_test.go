@@ -1,0 +1,144 @@
+package coverage
+
+import (
+	"flag"
+	"math"
+	"slices"
+	"testing"
+
+	"plumbline/internal/walk"
+	"plumbline/internal/walk/walktest"
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
+
+var cuts = flag.Int("cuts", 0, "how many triangles to cut from each third-party level, in place of one from two of them")
+
+var corpus = []struct {
+	name, file  string
+	metre, step float64
+}{
+	{"dive-arena", "dive-arena.glb", 1, 0.35},
+	{"recast-dungeon", "recast-dungeon.gltf", 1, 0.35},
+	{"colliders", "colliders.glb", 1, 0.35},
+	{"tower", "tower.glb", 0.4, 0.35},
+	{"dungeon", "dungeon.glb", 100, 0.35},
+	{"zdm2", "zdm2.glb", 1, 0.55},
+	{"pandora", "pandora.glb", 10, 0.45},
+	{"plaza-street", "plaza-street.glb", 1, 0.35},
+	{"truck-town", "truck-town/town_model.gltf", 1, 0.35},
+}
+
+func TestCuttingATriangleMakesOneHole(t *testing.T) {
+	levels := corpus
+	if *cuts == 0 {
+		levels = corpus[:2]
+	}
+	for _, c := range levels {
+		t.Run(c.name, func(t *testing.T) {
+			l := walktest.Shared(t, "corpus/levels/"+c.file)
+			l.Rules.Agent.Step = c.step
+			options := Options{UnitsPerMetre: c.metre}
+			options.Spawns = run(t, l, options).Start.Points
+			before, done, parted := run(t, l, options), 0, 0
+			for _, id := range cuttable(t, l, before) {
+				if done == max(*cuts, 1) {
+					break
+				}
+				cut, was := *l, l.Triangles[id]
+				cut.Triangles = slices.Clone(l.Triangles)
+				cut.Triangles[id] = spatial.Triangle{was[0], was[0], was[0]}
+				after := run(t, &cut, options)
+				if lostBeyond(before, after, &was) {
+					parted++
+					continue
+				}
+				done++
+				fresh := serious(Compare(before.Findings, after.Findings).New)
+				if len(fresh) != 1 || fresh[0].Kind != Hole || fresh[0].Bounds.Grow(float32(c.metre/2)).SquaredDistance(incentre(&was)) > 0 {
+					t.Errorf("without triangle %d, %v, these are new:%s", id, was, describe(fresh))
+				}
+			}
+			t.Logf("%d cuts, and %d more that disconnected something", done, parted)
+		})
+	}
+}
+
+func incentre(t *spatial.Triangle) (centre vec) {
+	var sum spatial.Vec3D
+	around := 0.0
+	for i := range t {
+		opposite := flat(t[(i+1)%3].Sub(t[(i+2)%3])).len()
+		sum, around = sum.Add(t[i].D().Scale(opposite)), around+opposite
+	}
+	return sum.Scale(1 / around).F()
+}
+
+// cuttable returns, shuffled, the reachable triangles that are wider than the agent, have nothing beneath them and
+// nothing on them, and touch no hole or spawn point.
+func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
+	g, metre, random := walktest.Ground(t, l), float32(r.UnitsPerMetre), walk.Rand(7)
+	for id := range l.Triangles {
+		face := &l.Triangles[id]
+		around := flat(face[0].Sub(face[1])).len() + flat(face[1].Sub(face[2])).len() + flat(face[2].Sub(face[0])).len()
+		if face.Normal()[1]/around < 0.305*r.UnitsPerMetre || r.At(incentre(face)).Class != ReachableFloor {
+			continue
+		}
+		near := func(p vec) bool { return face.Closest(p).Sub(p.D()).Len() < float64(metre/2) }
+		free := !slices.ContainsFunc(r.Start.Points, near)
+		for _, f := range r.Findings {
+			free = free && !(f.Kind == Hole && slices.ContainsFunc(f.Outline, func(s Segment) bool { return near(s[0]) || near(s[1]) }))
+		}
+		for k := 0; k < 48 && free; k++ {
+			p := incentre(face).Lerp(face[k%3].Lerp(face[(k+1)%3], random.Fraction()), 0.98*float32(math.Sqrt(float64(random.Fraction()))))
+			over, _ := g.Columns.Room(raised(p, float64(2*metre)), nil)
+			under, _ := g.Columns.Room(raised(p, float64(-metre/1000)), nil)
+			free = over.Triangle == int32(id) && !under.Found
+		}
+		if free {
+			ids = append(ids, int32(id))
+			other := random.Below(len(ids))
+			ids[other], ids[len(ids)-1] = ids[len(ids)-1], ids[other]
+		}
+	}
+	return ids
+}
+
+// lostBeyond reports whether more than a square metre of floor outside a triangle is no longer reachable both ways.
+func lostBeyond(before, after *Report, cut *spatial.Triangle) bool {
+	lost := 0.0
+	for s := range after.Samples() {
+		if s.Class != ReachableFloor && s.Area >= 0 && before.At(s.Pos).Class == ReachableFloor &&
+			cut.Closest(s.Pos).Sub(s.Pos.D()).Len() > before.UnitsPerMetre/2 {
+			lost += float64(s.Side * s.Side)
+		}
+	}
+	return lost > before.UnitsPerMetre*before.UnitsPerMetre
+}
+
+func TestTheTopOfAShellIsNoStart(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a large level")
+	}
+	l := walktest.Shared(t, "corpus/levels/zdm2.glb")
+	l.Rules.Agent.Step = 0.45
+	if r := run(t, l, Options{}); r.Start.Points[0][1] > 5 || r.Count(Error) > 0 {
+		t.Errorf("it starts at %v and finds:%s", r.Start.Points, describe(serious(r.Findings)))
+	}
+}
+
+func BenchmarkAudit(b *testing.B) {
+	for _, c := range corpus {
+		b.Run(c.name, func(b *testing.B) {
+			l := walktest.Shared(b, "corpus/levels/"+c.file)
+			l.Rules.Agent.Step = c.step
+			g := walktest.Ground(b, l)
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Audit(b.Context(), g, Options{UnitsPerMetre: c.metre}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

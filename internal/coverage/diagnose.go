@@ -1,0 +1,127 @@
+package coverage
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"plumbline/loaders"
+)
+
+// explain finds the link to an island that comes nearest to working.
+func (p *probe) explain(is *island) {
+	type pair struct {
+		way
+		distance float64
+	}
+	var pairs []pair
+	shore := slices.DeleteFunc(slices.Clone(is.members), func(i int32) bool { return !p.samples[i].border })
+	if len(shore) == 0 {
+		shore = is.members
+	}
+	limit := math.Inf(1)
+	for _, to := range some(shore, 512) {
+		if from, d := p.nearestReached(p.samples[to].pos, limit); from >= 0 {
+			pairs, limit = append(pairs, pair{way{from, to}, d}), min(limit, d+p.m(1.5))
+		}
+	}
+	slices.SortStableFunc(pairs, func(s, t pair) int { return cmp.Compare(s.distance, t.distance) })
+	least := math.Inf(1)
+	for k, w := range pairs {
+		if k >= 8 && k%(len(pairs)/24+1) != 0 {
+			continue
+		}
+		from, to := &p.samples[w.from], &p.samples[w.to]
+		if why, excess := p.diagnose(from, to); excess+w.distance/8 < least {
+			least, is.why, is.link, is.rise = excess+w.distance/8, why, &Segment{from.pos, to.pos}, to.y()-from.y()
+			is.miss = excess
+		}
+	}
+}
+
+// diagnose says what stops the agent between two samples, and by about how much.
+func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
+	agent, high := &p.report.Agent, max(from.y(), to.y())
+	against := func(what string, value, limit float64) (string, float64) {
+		return fmt.Sprintf("%s %s, limit %s m", what, digits(value/p.metre), digits(limit)), math.Abs(value - p.m(limit))
+	}
+	if d := to.pos.D().Sub(from.pos.D()).Len(); d > p.m(10)+p.leap {
+		return fmt.Sprintf("the nearest reachable floor is %s away", p.length(d)), d
+	}
+	rise := to.y() - from.y()
+	if rise > p.climb+p.height {
+		return fmt.Sprintf("it is %s above the nearest reachable floor", p.length(rise)), rise
+	}
+	if -rise > p.drop+p.knee {
+		return against("drop", -rise, agent.Drop)
+	}
+	extra := max(0, rise-p.climb)
+	room, face := p.passage(from.xz(), to.xz(), high, high+p.crown, solid)
+	if room < p.squeeze {
+		lintel := p.lowestInTheWay(from.xz(), to.xz()) - high
+		if below, _ := p.passage(from.xz(), to.xz(), high, high+lintel-p.m(0.01), solid); lintel > p.crown/3 && below >= p.squeeze {
+			return fmt.Sprintf("headroom %s, needs %s", digits(lintel/p.metre), p.length(p.needs())), p.crown - lintel + extra
+		}
+		if room > 0 {
+			if width := p.opening(from.xz(), to.xz(), high); width < 2*p.radius {
+				return fmt.Sprintf("opening %s, needs %s", digits(width/p.metre), p.length(2*p.radius)), 2*p.radius - width + p.knee + extra
+			}
+		}
+		return p.label(face) + " is in the way", p.m(3) + extra
+	}
+	pace := p.survey(from, to, high+p.knee)
+	last, lastAt, floor := from.y(), 0, min(from.y(), to.y())-p.knee
+	var step, fall, gap, grade float64
+	for i, hold := range p.profile {
+		if hold.gentle && hold.y >= floor {
+			if run := mul(float64(i-lastAt-1), pace); hold.y-last > step {
+				step, grade = hold.y-last, 0
+				if mid := p.profile[(i+lastAt)/2].y; run > 0 && mid > last && mid < hold.y {
+					grade = step / (run + pace)
+				}
+			}
+			if p.profile[(i+lastAt)/2].y < floor {
+				gap = max(gap, mul(float64(i-lastAt-1), pace))
+			}
+			fall, last, lastAt = max(fall, last-hold.y), hold.y, i
+		}
+	}
+	switch {
+	case gap > p.leap-pace:
+		why, excess = against("gap", gap, p.leap/p.metre)
+		return why, excess + max(0, step-p.climb)
+	case step > p.climb && grade > p.grade && grade < wallGrade:
+		return fmt.Sprintf("slope %.0f°, limit %s°", degrees(grade), digits(agent.Slope)), step - p.climb
+	case step > p.climb:
+		return against("step", step, max(agent.Step, agent.JumpHeight))
+	case fall > p.drop:
+		return against("drop", fall, agent.Drop)
+	}
+	return "there is no room to pass", p.m(3)
+}
+
+// lowestInTheWay returns the lowest height of the obstacles that are too near a path.
+func (p *probe) lowestInTheWay(from, to xz) float64 {
+	lowest := math.Inf(1)
+	for i := range p.obstacles {
+		if d, _, _ := p.obstacles[i].nearest(from, to); d < p.squeeze {
+			lowest = min(lowest, float64(p.faces[p.obstacles[i].face].bounds.Min[1]))
+		}
+	}
+	return lowest
+}
+
+// opening returns the width of the narrowest place that a path goes through.
+func (p *probe) opening(from, to xz, y float64) float64 {
+	reach := 2 * p.radius
+	p.obstruct(p.gather(prism(from, to, reach, y, y+p.crown), loaders.Solid), solid, from, to, reach, y, y+p.crown)
+	_, jamb, _ := p.clearance(from, to)
+	path, width := to.sub(from), math.Inf(1)
+	for i := range p.obstacles {
+		if d, at, _ := p.obstacles[i].nearest(jamb, jamb); (path.cross(at.sub(from)) < 0) != (path.cross(jamb.sub(from)) < 0) {
+			width = min(width, d)
+		}
+	}
+	return width
+}
