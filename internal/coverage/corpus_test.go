@@ -116,17 +116,6 @@ func lostBeyond(before, after *Report, cut *spatial.Triangle) bool {
 	return lost > before.UnitsPerMetre*before.UnitsPerMetre
 }
 
-func TestTheTopOfAShellIsNoStart(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a large level")
-	}
-	l := walktest.Shared(t, "corpus/levels/zdm2.glb")
-	l.Rules.Agent.Step = 0.45
-	if r := run(t, l, Options{}); r.Start.Points[0][1] > 5 || r.Count(Error) > 0 {
-		t.Errorf("it starts at %v and finds:%s", r.Start.Points, describe(serious(r.Findings)))
-	}
-}
-
 func BenchmarkAudit(b *testing.B) {
 	for _, c := range corpus {
 		b.Run(c.name, func(b *testing.B) {

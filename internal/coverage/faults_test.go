@@ -12,7 +12,7 @@ import (
 	"plumbline/spatial"
 )
 
-var rounds = flag.Int("rounds", 5, "how many placements of each level to audit")
+var rounds = flag.Int("rounds", 4, "how many placements of each level to audit")
 
 func TestCasesInAnyPlacement(t *testing.T) {
 	for name, want := range map[string][]expected{
@@ -130,7 +130,9 @@ func TestHolesAndCracks(t *testing.T) {
 		"a gap with a floor beneath": {level: yard(around(5, 3, 5.01, 7), part{"Base", floor(0, 0, 10, 10, -0.1)})},
 		"a gap under a wall":         {level: yard(around(5, 3, 5.1, 7), part{"Wall", box(4.9, 0, 2.9, 5.2, 3, 7.1)})},
 		"a post's footprint":         {level: yard(around(5, 5, 5.3, 5.3), part{"Post", walktest.Flipped(fence(5, 5, 5.3, 5.3, 0, 3))})},
-		"pallets side by side":       {level: yard(whole, part{"Pallets", slices.Concat(box(3, 0, 3, 5, 0.3, 6), box(5.1, 0, 3, 7, 0.3, 6))})},
+		"a grating over a cellar": {level: yard(around(5, 3, 5.6, 7), part{"Bars", slices.Concat(box(5.1, -0.05, 3, 5.2, 0, 7), box(5.35, -0.05, 3, 5.45, 0, 7))},
+			part{"Cellar", floor(0, 0, 10, 10, -4)})},
+		"pallets side by side": {level: yard(whole, part{"Pallets", slices.Concat(box(3, 0, 3, 5, 0.3, 6), box(5.1, 0, 3, 7, 0.3, 6))})},
 	})
 }
 

@@ -155,7 +155,11 @@ func check(t *testing.T, l *loaders.Level, want ...expected) {
 	if slices.ContainsFunc(want, func(e expected) bool { return e.kind == Crack || e.kind == Overlap }) {
 		far = 500 // beyond this, float32 cannot hold a hairline's width
 	}
-	for _, p := range placements(uint64(len(t.Name())+len(l.Triangles)), *rounds, far) {
+	list := placements(uint64(len(t.Name())+len(l.Triangles)), *rounds, far)
+	if testing.Short() {
+		list = list[1:2]
+	}
+	for _, p := range list {
 		rest := run(t, p.level(l), Options{UnitsPerMetre: p.scale}).Findings
 		all := describe(rest)
 		for _, e := range want {

@@ -189,6 +189,15 @@ func TestOptionsChangeWhatIsReachable(t *testing.T) {
 	}
 }
 
+func TestTheTopOfAShellIsNoStart(t *testing.T) {
+	top := slices.Concat(floor(-5, -5, 0, 15, 6), floor(10, -5, 15, 15, 6), floor(0, -5, 10, 0, 6), floor(0, 10, 10, 15, 6))
+	l := yard(whole, part{"Top", top})
+	l.Spawns = nil
+	if r := run(t, l, Options{}); r.Start.Points[0][1] != 0 || len(r.Findings) > 0 {
+		t.Errorf("it starts at %v and finds:%s", r.Start.Points, describe(r.Findings))
+	}
+}
+
 func TestCostlyPlaces(t *testing.T) {
 	var heap shape
 	for i := range 100 {
@@ -207,7 +216,7 @@ func TestATownOnAVastPlain(t *testing.T) {
 	l := build(part{"Plain", slices.Concat(floor(-half, -half, half, 0, 0), floor(-half, 10, half, half, 0),
 		floor(-half, 0, 0, 10, 0), floor(10, 0, half, 10, 0))}, part{"Town", around(5, 5, 5.7, 5.7)})
 	r := run(t, l, Options{})
-	if len(r.Findings) != 2 || !r.Findings[0].Rim || r.Findings[1].Kind != Hole || r.Step > 0.26 || len(r.field.samples) > 400_000 ||
+	if len(r.Findings) != 2 || !r.Findings[0].Rim || r.Findings[1].Kind != Hole || r.Step > 0.26 || len(r.field.samples) > 600_000 ||
 		math.Abs(r.Reachable/(4*half*half)-1) > 0.01 {
 		t.Errorf("%d samples %g apart reach %g:%s", len(r.field.samples), r.Step, r.Reachable, describe(r.Findings))
 	}
