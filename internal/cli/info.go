@@ -98,7 +98,7 @@ func (cmd *infoCommand) Run(c *console) error {
 	if cmd.JSON {
 		return printJSON(c, info)
 	}
-	info.Recording.print(c)
+	info.Recording.printSummary(c)
 	info.printSummary(c)
 	cmd.printLists(c, g, info)
 	for _, notice := range info.Notices {

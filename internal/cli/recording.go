@@ -90,7 +90,7 @@ func describeRecording(r *recording.Recording) (*recordingInfo, error) {
 	return info, err
 }
 
-func (info *recordingInfo) print(c *console) {
+func (info *recordingInfo) printSummary(c *console) {
 	if info == nil {
 		return
 	}

@@ -212,7 +212,7 @@ func (cmd *replayCommand) print(c *console, report *replayReport) {
 	case d != nil:
 		d.print(c)
 	case report.Level != nil:
-		report.Level.print(c, cmd.All)
+		report.Level.printChanges(c, cmd.All)
 	default:
 		c.printf("Same answers: %s, hash %s", describeLength(report.Ticks), report.Hash)
 		c.printf("")

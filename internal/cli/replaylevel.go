@@ -48,7 +48,7 @@ func describeRevision(file string, r *replay.Revision) *revisionInfo {
 	return info
 }
 
-func (info *revisionInfo) print(c *console, all bool) {
+func (info *revisionInfo) printChanges(c *console, all bool) {
 	const most = 40
 	c.printf("Queries with another answer on %s: %s of %s", info.File, formatCount(info.Changed), formatCount(info.Queries))
 	if len(info.Changes) == 0 {

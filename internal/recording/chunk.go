@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -99,7 +100,7 @@ func inMemory(data []byte) chunk { return chunk{bytes.NewReader(data), 0, int64(
 
 // read returns the chunk's bytes, in the memory of spare. The sum is checked again, since a file can change while it is open.
 func (c chunk) read(spare []byte) ([]byte, error) {
-	data := append(spare[:0], make([]byte, c.size)...)
+	data := slices.Grow(spare[:0], int(c.size))[:c.size]
 	if err := readAt(c.in, data, c.at); err != nil {
 		return nil, err
 	}

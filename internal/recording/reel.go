@@ -35,7 +35,7 @@ type reel struct {
 	key    *workload.Frame // the keyframe of a block that has no frame yet
 
 	spare  chan *copied
-	jobs   chan func() error
+	jobs   chan func()
 	done   chan struct{}
 	closed bool
 	failed atomic.Pointer[error]
@@ -69,7 +69,7 @@ func newReel(p *play.Player, source string, sink func(block) error) *reel {
 	r := &reel{
 		player: p, seen: p.World.Ticks, key: keyframe(p), sink: sink,
 		info:  Info{Source: source, Made: time.Now().UTC().Truncate(time.Second), Machine: ThisMachine()},
-		spare: make(chan *copied, queuedFrames), jobs: make(chan func() error, 16*queuedFrames), done: make(chan struct{}),
+		spare: make(chan *copied, queuedFrames), jobs: make(chan func(), 16*queuedFrames), done: make(chan struct{}),
 	}
 	for range queuedFrames {
 		r.spare <- new(copied)
@@ -77,9 +77,7 @@ func newReel(p *play.Player, source string, sink func(block) error) *reel {
 	go func() {
 		defer close(r.done)
 		for job := range r.jobs {
-			if err := job(); err != nil {
-				r.fail(err)
-			}
+			job()
 		}
 	}()
 	return r
@@ -122,14 +120,17 @@ func (r *reel) err() error {
 
 // do queues work for the reel's goroutine.
 func (r *reel) do(job func() error) {
-	if r.closed {
+	if !r.closed {
+		r.jobs <- func() { r.try(job) }
+	}
+}
+
+func (r *reel) try(job func() error) {
+	if r.err() != nil {
 		return
 	}
-	r.jobs <- func() error {
-		if r.err() != nil {
-			return nil
-		}
-		return job()
+	if err := job(); err != nil {
+		r.fail(err)
 	}
 }
 
@@ -149,12 +150,9 @@ func (r *reel) add() error {
 	}
 	frame, key, summary := <-r.spare, r.key, Summarize(w)
 	frame.from(w.Frame)
-	r.jobs <- func() error {
-		defer func() { r.spare <- frame }()
-		if r.err() != nil {
-			return nil
-		}
-		return r.encode(key, &frame.Frame, &summary)
+	r.jobs <- func() {
+		r.try(func() error { return r.encode(key, &frame.Frame, &summary) })
+		r.spare <- frame
 	}
 	r.seen, r.key = w.Ticks, nil
 	r.added, r.ticks, r.events = r.added+1, r.ticks+1, r.events+len(w.Frame.Events)
@@ -176,10 +174,7 @@ func (r *reel) cut() {
 func (r *reel) wait() {
 	if !r.closed {
 		idle := make(chan struct{})
-		r.jobs <- func() error {
-			close(idle)
-			return nil
-		}
+		r.jobs <- func() { close(idle) }
 		<-idle
 	}
 }
