@@ -71,20 +71,24 @@ func (cmd *recordCommand) recordLog(c *console) error {
 		return err
 	}
 	defer log.Close() //nolint:errcheck // it was only read
-	level, err := cmd.load(c, cmd.Level)
-	if err != nil {
-		return err
+	player, err := cmd.playerOf(c, log)
+	if err == nil {
+		err = cmd.record(c, take{player, "the log " + filepath.Base(log.name), maxRecordTicks})
 	}
-	site, err := play.Prepare(level)
-	if err != nil {
-		return err
-	}
-	player, err := play.New(site, gamelog.NewSource(log))
-	if err != nil {
-		return err
-	}
-	if err = cmd.record(c, take{player, "the log " + filepath.Base(log.name), maxRecordTicks}); err == nil {
+	if err == nil {
 		log.sumUp(c)
 	}
 	return err
+}
+
+func (cmd *recordCommand) playerOf(c *console, log *openLog) (*play.Player, error) {
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return nil, err
+	}
+	site, err := play.Prepare(level)
+	if err != nil {
+		return nil, err
+	}
+	return play.New(site, gamelog.NewSource(log))
 }
