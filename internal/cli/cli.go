@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ import (
 
 	"plumbline/internal/play"
 	"plumbline/internal/textfile"
+	"plumbline/internal/version"
 )
 
 // errFound is what Run returns when it worked and has reported a fault. It prints nothing and exits with 1.
@@ -63,6 +65,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func run(c *console, typed []string) error {
+	if slices.Contains(typed, "--version") || slices.Equal(typed, []string{"version"}) {
+		_, err := fmt.Fprintf(c.stdout, "plumbline %s (%s, %s/%s)\n", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		return err
+	}
 	args, err := route(joinNegatives(typed))
 	if err != nil {
 		return err
@@ -72,7 +78,7 @@ func run(c *console, typed []string) error {
 		kong.Name("plumbline"),
 		kong.Description("A visual debugger for spatial indexes. With no command it opens the window." +
 			examples("plumbline", "plumbline level.glb", "plumbline info level.glb", "plumbline probe level.glb --at -3,2,1",
-				"plumbline shot level.glb -o level.png")),
+				"plumbline shot level.glb -o level.png", "plumbline --version")),
 		kong.Writers(c.stdout, c.stderr),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 		kong.Exit(func(int) { helped = true }),

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+
+	"plumbline/internal/version"
 )
 
 // Machine describes a computer and the build that runs on it. It names neither the host nor its user.
@@ -22,10 +24,9 @@ type Machine struct {
 func ThisMachine() Machine {
 	m := Machine{
 		OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: cmp.Or(strings.TrimSpace(cpuName()), "unknown CPU"),
-		Cores: runtime.GOMAXPROCS(0), Go: runtime.Version(), Build: "(devel)",
+		Cores: runtime.GOMAXPROCS(0), Go: runtime.Version(), Build: version.String(),
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
-		m.Build = cmp.Or(info.Main.Version, m.Build)
 		for _, s := range info.Settings {
 			if s.Key == "GOAMD64" {
 				m.Arch += "/" + s.Value
