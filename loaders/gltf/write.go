@@ -100,21 +100,21 @@ func (w *writer) nodes(nodes []*Node, depth int) (places []whole, err error) {
 	return places, nil
 }
 
-func (out *jsonNode) setTransform(n *Node) {
+func (spec *jsonNode) setTransform(n *Node) {
 	if m := n.Matrix; m != nil {
 		for c, last := range [4]float64{0, 0, 0, 1} {
-			out.Matrix = append(out.Matrix, m[0][c], m[1][c], m[2][c], last)
+			spec.Matrix = append(spec.Matrix, m[0][c], m[1][c], m[2][c], last)
 		}
 		return
 	}
 	if n.Translation != (spatial.Vec3D{}) {
-		out.Translation = n.Translation[:]
+		spec.Translation = n.Translation[:]
 	}
 	if n.Rotation != [4]float64{} {
-		out.Rotation = n.Rotation[:]
+		spec.Rotation = n.Rotation[:]
 	}
 	if n.Scale != (spatial.Vec3D{}) {
-		out.Scale = n.Scale[:]
+		spec.Scale = n.Scale[:]
 	}
 }
 
