@@ -37,6 +37,14 @@ type Areas struct{ census census }
 // Draw implements Painter.
 func (p *Areas) Draw(s *Stage, c *Canvas) { p.census.draw(s, c, "Areas", true) }
 
+// throng is the population past which bodies would hide the cells and the query's shape under them.
+const throng = 400
+
+// dotted reports whether entities are drawn as dots, but for those that are chosen or in the query's answer.
+func (s *Stage) dotted() bool {
+	return s.World.Population() > throng && s.On("hashgrid") && !s.FromProbe
+}
+
 // census draws the flat kinds or the others, and keeps their legend's rows.
 type census struct {
 	met  [workload.Kinds]bool // a kind keeps its row when the last one has gone, so that the legend holds still
@@ -45,6 +53,8 @@ type census struct {
 
 func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 	var counts [workload.Kinds]int
+	x := s.DrawnQuery()
+	dots := !flat && s.dotted()
 	for id, e := range s.World.Entities() {
 		if e.Kind.Flat() != flat {
 			continue
@@ -60,9 +70,19 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 			continue
 		}
 		style := render.Style{Color: looks[e.Kind].Color, XRay: chosen, ID: target.mark()}
-		if flat {
+		candidate := candidateOf(x, id)
+		switch {
+		case flat:
 			drawArea(c, e, style, float32(s.World.UnitsPerMetre))
-		} else {
+		case dots && !chosen && (candidate == nil || candidate.Fate != world.InAnswer || len(x.IDs) > throng):
+			drawDot(c, e, feet, style, s.Metre())
+		case candidate != nil && candidate.Fate == world.InAnswer:
+			style.Color = palette.Hit
+			drawBody(c, e, feet, style)
+		default:
+			if e.Kind == workload.Walker {
+				style.Color = tint(e)
+			}
 			drawBody(c, e, feet, style)
 		}
 		if chosen {
@@ -79,7 +99,9 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 		expected := s.Crowd != nil && s.Crowd.Entities() > 0 && k < workload.GameBox && k.Flat() == flat
 		if p.met[kind] = p.met[kind] || n > 0; p.met[kind] || expected {
 			row := looks[kind]
-			row.Value = figure.Count(n)
+			if row.Value = figure.Count(n); dots && k == workload.Walker {
+				row.Label = "walker"
+			}
 			p.rows = append(p.rows, row)
 		}
 	}
@@ -88,10 +110,16 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 	}
 }
 
+// drawDot stands in for a body. It shrinks with distance, so that the floor always shows between a crowd's dots.
+func drawDot(c *Canvas, e *world.Entity, feet spatial.Vec3F, style render.Style, metre float32) {
+	size := min(.36*metre/float32(c.View.PixelSize(feet.D())), 10)
+	style.Color = palette.Alpha(style.Color, max(size/4, .45))
+	c.Marker(feet.Add(spatial.Vec3F{0, metre / 8, 0}), looks[e.Kind].Shape, max(size, 1.5), style)
+}
+
 func drawBody(c *Canvas, e *world.Entity, feet spatial.Vec3F, style render.Style) {
 	switch {
 	case e.Kind == workload.Walker:
-		style.Color = tint(e)
 		c.Capsule(feet, e.Half[0], 2*e.Half[1], e.Step.XZ(), style)
 	case e.Kind.Round():
 		c.Sphere(e.Center, e.Radius, style)

@@ -17,6 +17,7 @@ type highlight struct {
 func (h *highlight) Draw(s *Stage, c *Canvas) {
 	h.selected.draw(s, c, s.Selected, palette.Accent)
 	h.hovered.draw(s, c, s.Hovered, palette.Text)
+	s.drawQuestioned(c)
 }
 
 // meshTint remembers the meshes of a target, which take a pass over the level to find.

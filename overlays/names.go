@@ -2,9 +2,11 @@ package overlays
 
 import (
 	"fmt"
+	"strings"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/workload"
+	"plumbline/internal/world"
 	"plumbline/loaders"
 )
 
@@ -47,6 +49,23 @@ func (s *Stage) AskerName(asker int32) string {
 	return fmt.Sprint("entity ", asker)
 }
 
+// QueryName says who asked what: "Circle query: walker 12".
+func (s *Stage) QueryName(x *world.Explanation) string {
+	op := x.Event.Op.String()
+	if x.Event.ID == workload.User {
+		return "Your " + op + " query"
+	}
+	return strings.ToUpper(op[:1]) + op[1:] + " query: " + s.AskerName(x.Event.ID)
+}
+
+// EntityCount returns "1 entity" or "2 entities".
+func EntityCount(n int32) string {
+	if n == 1 {
+		return "1 entity"
+	}
+	return figure.Count(n) + " entities"
+}
+
 // AnswerText sums up the answer to an event of the last frame in a few words.
 func (s *Stage) AnswerText(event int) string {
 	answer := &s.World.Answers.Of[event]
@@ -58,7 +77,12 @@ func (s *Stage) AnswerText(event int) string {
 		return "y " + figure.Number(answer.Value)
 	case workload.Light:
 		return figure.Point(answer.Light.Floats())
-	case workload.Ray:
+	case workload.Circle, workload.Rect, workload.Box, workload.Sphere, workload.Nearest, workload.Count, workload.Seen:
+		if answer.Full {
+			return "full at " + figure.Count(answer.Count)
+		}
+		return EntityCount(answer.Count)
+	case workload.Ray, workload.Cast:
 		return "hit at " + figure.Number(answer.Value)
 	case workload.Frustum:
 		return figure.Plural(answer.Count, "triangle")

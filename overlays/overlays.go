@@ -27,11 +27,13 @@ var All = []Overlay{
 	{"cost", "Query cost", "Triangle tests that a floor query makes just above each surface.", palette.Magma.At(.7), painter[Cost]},
 	{"cells", "Grid cells", "The column grid's cells, lying on the surfaces that they index.", palette.Viridis.At(.5), painter[Cells]},
 	{"cache", "Cache heatmap", "Where look-aheads hit the private tier, hit the shared one, or missed.", palette.SkyBlue, painter[Cache]},
+	{"hashgrid", "Hash grid", "The cells that hold entities, by count, and those that share a bucket.", palette.Viridis.At(.75), painter[HashGrid]},
 	{"spanning", "Spanning list", "Triangles too large for flat's cells, which every query of their room tests.", palette.Purple, painter[Spanning]},
 	{"candidates", "Candidates", "The selected column query: its cell, and each candidate coloured by its fate.", palette.Hit, painter[Candidates]},
 	{"rtree", "R-tree nodes", "The level's tree at one depth, and what the selected query did with each node.", palette.Orange, painter[Tree]},
 	{"areas", "Areas", "The flat entities: zones, sectors, noises and beacons.", palette.Green, painter[Areas]},
 	{"entities", "Entities", "Walkers, tinted by the light that they found, and flyers, projectiles and props.", palette.Text, painter[Entities]},
+	{"query", "Selected query", "The selected query's shape, and each entity that it came upon, by its fate.", palette.Hit, painter[Query]},
 	{"probe", "Probe camera", "The camera whose queries are part of the workload, and its frustum.", palette.Accent, painter[Probe]},
 }
 

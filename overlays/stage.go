@@ -30,6 +30,7 @@ type Stage struct {
 	Isolated  int32  // the only room to draw, or EveryRoom
 
 	Selected, Hovered Target
+	Questioned        Target // the entity or triangle of "why not this one?"
 
 	Landscape *Landscape // what the level stands in; nil for nothing
 

@@ -18,6 +18,7 @@ const (
 	Entity           // an entity
 	ProbeCamera      // the probe
 	TreeNode         // a node of an R-tree; Part says which tree, and is zero for the level's
+	HashCell         // a cell of the hash grid; Point is in it
 	CacheColumn      // a column that went through the cache; ID is its room, and Point is on it
 	LandColumn       // a column of the terrain; ID is its island or zero, Part its detail level, and Point is on it
 	HotSpot          // one of the most expensive places; ID is its rank, from zero

@@ -31,6 +31,12 @@ var Views = []View{
 		Overlays: []string{"cost", "entities"}, Extras: []string{"candidates", "spanning"},
 	},
 	{
+		Name: "entities", Title: "Entities", Key: '3', Question: "who is near, and why not this one?",
+		Hint:     "Click an entity to see what it asked.",
+		Overlays: []string{"hashgrid", "entities", "query", "probe"}, Extras: []string{"areas"},
+		Ops: []workload.Op{workload.Circle, workload.Rect, workload.Sphere, workload.Count},
+	},
+	{
 		Name: "rtree", Title: "R-tree", Key: '4', Question: "which nodes does a query open?",
 		Hint:     "Click a box or a surface to walk down the tree.",
 		Overlays: []string{"rtree", "entities", "probe"}, Ops: []workload.Op{workload.Frustum, workload.Ray},

@@ -49,6 +49,7 @@ type App struct {
 	land     *overlays.Landscape // nil unless the config asks for one
 	notices  notices
 	sidebar  sidebar
+	asking   bool // the next click in the scene asks why not
 	helping  bool
 
 	ctx     context.Context

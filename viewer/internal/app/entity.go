@@ -3,26 +3,29 @@ package app
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/play"
 	"plumbline/internal/render"
 	"plumbline/internal/workload"
+	"plumbline/internal/world"
 	"plumbline/overlays"
+	"plumbline/spatial"
 	"plumbline/viewer/internal/ui"
 )
 
 // entityFeature inspects whoever asks queries: an entity, or the probe.
 func entityFeature(a *App) feature {
+	view := a.view
 	return feature{
-		click: func(thing, _ overlays.Target) bool {
-			asker, ok := askerOf(thing)
-			if ok {
-				a.choose(thing)
+		update: func() {
+			if asker, ok := askerOf(a.stage.Selected); ok && view != a.view && a.stage.World.Stop == nil {
 				a.followAsker(asker)
 			}
-			return ok
+			view = a.view
 		},
+		click: func(thing, _ overlays.Target) bool { return a.chooseAsker(thing) },
 		describe: func(t overlays.Target) string {
 			if asker, ok := askerOf(t); ok {
 				return a.stage.AskerName(asker)
@@ -35,6 +38,7 @@ func entityFeature(a *App) feature {
 					a.inspectAsker(asker)
 					a.listQueries(asker)
 				})
+				a.ui.Section("What each index did for it", false, func() { a.listAskersWork(asker) })
 			}
 		},
 	}
@@ -45,6 +49,17 @@ func askerOf(t overlays.Target) (int32, bool) {
 		return workload.Probe, true
 	}
 	return t.ID, t.Kind == overlays.Entity
+}
+
+// chooseAsker selects a target and follows one of its queries, if it is an entity or the probe.
+func (a *App) chooseAsker(t overlays.Target) bool {
+	asker, ok := askerOf(t)
+	if ok {
+		a.choose(t)
+		a.stage.Questioned = overlays.Target{}
+		a.followAsker(asker)
+	}
+	return ok
 }
 
 // followAsker follows the asker's query that the view has most to show about.
@@ -75,6 +90,10 @@ func (a *App) inspectAsker(asker int32) {
 	if e.Room >= 0 {
 		a.textRow("room", s.RoomName(e.Room))
 	}
+	if s.On("query") {
+		c.KeyValue("category", fmt.Sprintf("%#b", e.Category))
+		return
+	}
 	c.Row([]float32{0, ui.RowHeight}, func() {
 		c.KeyValue("light", figure.Point(e.Light.Floats()))
 		c.Fill(c.Next(0, ui.RowHeight).Inset(4, 4), 3, render.SRGB(e.Light))
@@ -98,10 +117,37 @@ func (a *App) listQueries(asker int32) {
 		Columns: []ui.Column{{Title: "Query", Width: 80}, {Title: "Answer"}, {Title: "Tests", Width: 48, Style: ui.Style{Font: ui.Mono, Align: ui.AlignRight}}},
 		Item: func(row int) ui.Item {
 			i := events[row]
-			return ui.Item{Cells: []string{s.World.Frame.Events[i].Op.String(), s.AnswerText(i), fmt.Sprint(s.World.Costs[i].Tests)}}
+			op, cost := s.World.Frame.Events[i].Op, s.World.Costs[i]
+			return ui.Item{
+				Cells: []string{op.String(), s.AnswerText(i), figure.Short(cost.Tests)},
+				Tip:   fmt.Sprintf("%v: %s. Paths: %s", world.IndexOf(op), workText(cost), strings.ReplaceAll(cost.Paths.String(), "+", ", ")),
+			}
 		},
 	})
 	if picked.Clicked >= 0 {
-		s.Follow(play.QueryAt(s.World.Frame, events[picked.Clicked]))
+		a.follow(play.QueryAt(s.World.Frame, events[picked.Clicked]))
 	}
+}
+
+func (a *App) listAskersWork(asker int32) {
+	w := a.stage.World
+	var work [world.Indexes]world.Work
+	for i := range w.Frame.Events {
+		if e, cost := &w.Frame.Events[i], &w.Costs[i]; e.ID == asker && e.Op.IsQuery() {
+			work[world.IndexOf(e.Op)].Add(world.Work{Queries: 1, Cells: int64(cost.Cells), Nodes: int64(cost.Nodes), Tests: int64(cost.Tests)})
+		}
+	}
+	a.listWork("asker's work", "Index", &work, false)
+}
+
+// workText words a cost: "9 cells, 14 tests".
+func workText(cost spatial.Cost) string {
+	var parts []string
+	if cost.Cells > 0 {
+		parts = append(parts, figure.Plural(cost.Cells, "cell"))
+	}
+	if cost.Nodes > 0 {
+		parts = append(parts, figure.Plural(cost.Nodes, "node"))
+	}
+	return strings.Join(append(parts, figure.Plural(cost.Tests, "test")), ", ")
 }

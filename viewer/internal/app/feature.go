@@ -9,14 +9,22 @@ import (
 // features lists the parts of the window. Their controls and inspector sections appear in this order, and the
 // last one that wants a click gets it.
 var features = []func(*App) feature{
+	faultsFeature,
+	selfCheckFeature,
 	selectionFeature,
 	entityFeature,
+	crowdFeature,
+	hashGridFeature,
+	lassoFeature,
+	queryFeature,
 	gridFeature,
 	costFeature,
 	treeFeature,
 	terrainFeature,
 	cacheFeature,
 	levelFeature,
+	whyNotFeature,
+	pathsFeature,
 }
 
 // feature is a part of the window with state of its own: the places where it takes part in a frame. Any may be

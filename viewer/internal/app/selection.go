@@ -47,6 +47,7 @@ func selectionFeature(a *App) feature {
 // deselect also lifts the queries placed by hand, and goes back to following the probe.
 func (a *App) deselect() {
 	a.choose(overlays.Target{})
+	a.stage.Questioned = overlays.Target{}
 	a.stage.Pin()
 	a.stage.Follow(play.Query{Asker: workload.Probe, Op: workload.Floor})
 }

@@ -69,9 +69,12 @@ func (a *App) drawSpeed() {
 	}
 }
 
-// drawUsage sums up what each index did in the last tick.
+// drawUsage sums up what each index did in the last tick, if there is room. The list of paths has the same figures.
 func (a *App) drawUsage(r ui.Rect) {
 	width := min(r.W/float32(world.Indexes), 240)
+	if width < 200 {
+		return
+	}
 	for index, work := range a.stage.World.Usage.Of {
 		cell := r.CutLeft(width)
 		a.ui.TipAt(cell, fmt.Sprintf("This tick: %s queries, %s cells, %s nodes, %s tests.",

@@ -1,0 +1,187 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/play"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+// hashPanel tunes the hash grid, and inspects its cells.
+type hashPanel struct {
+	*App
+	job    job
+	trials []overlays.HashTrial // of the saved settings and of the present ones; nil while they are the same
+}
+
+// radar is followed while the hash grid is on show and no other query has been chosen.
+var radar = play.Query{Asker: workload.Probe, Op: workload.Circle}
+
+func hashGridFeature(a *App) feature {
+	p := &hashPanel{App: a}
+	return feature{
+		opened:  func(*overlays.Stage) { p.compare() },
+		retuned: func(loaders.Settings) { p.compare() },
+		update:  p.followRadar,
+		ticked: func() {
+			if a.stage.On("hashgrid") && a.stage.World.Ticks%workload.TicksPerSecond == 0 {
+				p.compare()
+			}
+		},
+		controls: func() {
+			if a.stage.On("hashgrid") {
+				a.ui.Section("Hash grid", true, p.drawControls)
+			}
+		},
+		inspect: func() {
+			if t := a.stage.Selected; t.Kind == overlays.HashCell {
+				a.ui.Section("Hash cell", true, func() { p.inspectCell(t) })
+			}
+			if a.stage.On("hashgrid") && p.trials != nil {
+				a.ui.Section("Hash grid tuning", true, p.inspectTrials)
+			}
+		},
+		describe: p.describeCell,
+	}
+}
+
+func (p *hashPanel) painter() *overlays.HashGrid {
+	return overlays.PainterOf[*overlays.HashGrid](p.stage)
+}
+
+func (p *hashPanel) followRadar() {
+	switch s := p.stage; {
+	case s.On("hashgrid") && s.Idle() && radar.In(s.World.Frame) >= 0:
+		s.Follow(radar)
+	case !s.On("hashgrid") && !s.On("query") && s.Followed() == radar:
+		s.Follow(play.Query{Asker: workload.Probe, Op: workload.Floor})
+	default:
+		return
+	}
+	p.redraw()
+}
+
+// compare asks the last tick's queries under the saved settings and the present ones, so that both do the same work.
+func (p *hashPanel) compare() {
+	s := p.stage
+	settings := []loaders.HashGridSettings{s.Level.Rules.HashGrid, s.World.Settings.HashGrid}
+	buffers := []int{workload.DefaultBuffer, workload.DefaultBuffer}
+	if s.Crowd != nil {
+		buffers[1] = s.Crowd.Buffer()
+	}
+	if settings[0] == settings[1] && buffers[0] == buffers[1] {
+		p.job.stop()
+		p.trials = nil
+		return
+	}
+	work := s.HashWork()
+	background(p.App, &p.job, func(context.Context) ([]overlays.HashTrial, error) {
+		before, err := work.Try(settings[0], buffers[0])
+		if err != nil {
+			return nil, err
+		}
+		after, err := work.Try(settings[1], buffers[1])
+		return []overlays.HashTrial{before, after}, err
+	}, func(trials []overlays.HashTrial, err error) {
+		if p.trials = trials; err != nil {
+			p.trials = nil
+			p.fail("hash grid", err)
+		}
+	})
+}
+
+func (p *hashPanel) drawControls() {
+	c, s := p.ui, p.stage
+	p.tune(func(settings *loaders.Settings) {
+		h := &settings.HashGrid
+		if c.Slider("Cell size", &h.Cell, ui.Range{Min: .25, Max: 32, Steps: ui.Log, Unit: "m"}).Changed {
+			h.Cell = math.Round(h.Cell*20) / 20
+		}
+		c.Tip("Small cells make a query open many; large ones make it test entities that are far away.")
+		p.slotsSlider("Table size", &h.Buckets, 1, 1<<20)
+		c.Tip("The number of buckets. With too few, cells share them, and queries read each other's entities.")
+	})
+	if s.Crowd == nil {
+		return
+	}
+	buffer := s.Crowd.Buffer()
+	slide := c.IntSlider("Buffer size", &buffer, ui.Range{Min: 1, Max: workload.MaxBuffer, Steps: ui.LogInteger})
+	c.Tip("How many neighbours a walker has room for. One that finds more learns nothing, and walks through them.")
+	if slide.Changed {
+		s.Crowd.SetBuffer(buffer)
+		p.compare()
+	}
+	if slide.Released {
+		p.showCrowdChange()
+	}
+}
+
+func (p *hashPanel) inspectTrials() {
+	each := func(n, queries int64) string { return fmt.Sprintf("%.1f", float64(n)/float64(max(queries, 1))) }
+	cells := [][]string{{"cells a query", "tests a query", "buffer full", "shared cells", "memory"}}
+	for _, t := range p.trials {
+		cells = append(cells, []string{
+			each(t.Cells, t.Queries), each(t.Tests, t.Queries), figure.Percent(t.Full, t.Queries), figure.Percent(t.Shared, t.Occupied), figure.Bytes(t.Bytes),
+		})
+	}
+	p.ui.List("hash trials", ui.List{
+		Count: len(cells[0]), Height: float32(len(cells[0])+1) * ui.RowHeight,
+		Columns: []ui.Column{{}, figureColumn("Before", 80), figureColumn("After", 80)},
+		Item:    func(row int) ui.Item { return ui.Item{Cells: []string{cells[0][row], cells[1][row], cells[2][row]}} },
+	})
+	p.note(fmt.Sprintf("The saved settings and yours, on the same %s of one tick's queries.", figure.Count(p.trials[1].Queries)))
+	if p.stage.World.Fault() == world.NoDedup {
+		p.note("While no-dedup is on, the live table has 16 buckets.")
+	}
+}
+
+func (p *hashPanel) describeCell(t overlays.Target) string {
+	if t.Kind != overlays.HashCell {
+		return ""
+	}
+	cell, others := p.painter().Bucket(p.stage, t)
+	text := fmt.Sprintf("cell %d, %d: %s, in bucket %d", cell.Cell[0], cell.Cell[1], overlays.EntityCount(cell.Count), cell.Bucket)
+	if len(others) > 0 {
+		text += " with " + figure.Plural(len(others), "other cell")
+	}
+	return text
+}
+
+// inspectCell lists all that is in a cell's bucket, the cell's own entities first.
+func (p *hashPanel) inspectCell(t overlays.Target) {
+	c, s, grid := p.ui, p.stage, p.stage.World.Grid()
+	cell, others := p.painter().Bucket(s, t)
+	c.KeyValue("cell", fmt.Sprint(cell.Cell[0], ", ", cell.Cell[1]))
+	c.KeyValue("holds", overlays.EntityCount(cell.Count))
+	c.KeyValue("bucket", fmt.Sprint(cell.Bucket))
+	c.KeyValue("shared with", figure.Plural(len(others), "other cell"))
+	var own, guests []int32
+	for e := range grid.Entries(int(cell.Bucket)) {
+		if grid.CellOf(e.At) == cell.Cell {
+			own = append(own, e.ID)
+		} else {
+			guests = append(guests, e.ID)
+		}
+	}
+	own = append(own, guests...)
+	picked := c.At(c.Next(0, 6*ui.RowHeight)).List("bucket entries", ui.List{
+		Count: len(own), Empty: "The bucket is empty.", Columns: []ui.Column{{Title: "In the bucket"}, figureColumn("Cell", 112)},
+		Item: func(row int) ui.Item {
+			at := grid.CellOf(s.World.Entity(own[row]).Center.XZ())
+			return ui.Item{Cells: []string{s.AskerName(own[row]), fmt.Sprint(at[0], ", ", at[1])}}
+		},
+	})
+	if picked.Hovered >= 0 {
+		p.hover = overlays.Target{Kind: overlays.Entity, ID: own[picked.Hovered]}
+	}
+	if picked.Clicked >= 0 {
+		p.chooseAsker(overlays.Target{Kind: overlays.Entity, ID: own[picked.Clicked]})
+	}
+}
