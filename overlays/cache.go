@@ -178,6 +178,9 @@ func (k *Cache) legend(s *Stage, side float32) render.Legend {
 		})
 	}
 	l.Lines = []string{"Tiles show their commonest outcome,", fmt.Sprintf("are %s m wide, and fade with age.", figure.Number(side/s.Metre()))}
+	if s.InLandscape() && s.Landscape.heated(s) {
+		l.Lines = nil // the terrain's legend needs the room
+	}
 	if counts.Total() == 0 {
 		l.Title, l.Lines = "Cache: no look-aheads yet", []string{"Entities look ahead as they walk."}
 	}

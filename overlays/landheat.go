@@ -33,7 +33,10 @@ type landHeat struct {
 	coloring Coloring
 }
 
-const landOpacity = .72
+const (
+	landOpacity     = .66
+	lastSignedLevel = 3 // farther away, and on the islands' cliffs, the signs would only be noise
+)
 
 var (
 	causeColors  = [terrain.Causes]color.NRGBA{palette.Yellow, palette.Purple, palette.Vermillion}
@@ -78,14 +81,15 @@ func (h landHeat) paintColumns(span *render.Span, t *terrain.Tile) {
 	var sign, field color.NRGBA
 	var shape render.Shape
 	var key terrain.Key
+	signed := t.Level <= lastSignedLevel
 	perCell, lastSheet, last := float32(1/t.Cell()), -1, -1
 	for n, p := range span.Pos {
 		if sheet, i := t.Nearest(p); sheet != lastSheet || i != last {
 			sign, shape = h.look(&t.Sheets[sheet], i)
-			sign, field = palette.Alpha(sign, landOpacity), palette.Alpha(sign, .55*landOpacity)
+			sign, field = palette.Alpha(sign, landOpacity), palette.Alpha(sign, .7*landOpacity)
 			key, lastSheet, last = t.Key(sheet, i), sheet, i
 		}
-		if inSign(shape, (p[0]-float32(key.X))*perCell, (p[2]-float32(key.Z))*perCell) {
+		if !signed || lastSheet > 0 || inSign(shape, (p[0]-float32(key.X))*perCell, (p[2]-float32(key.Z))*perCell) {
 			span.Blend(n, sign)
 		} else {
 			span.Blend(n, field)
@@ -115,13 +119,13 @@ func (h landHeat) legend() (l render.Legend) {
 	}
 	switch h.coloring {
 	case ByOutcome:
-		l.Title, l.Lines = "Terrain: "+figure.Plural(total.Requests(), "column request"), []string{"as served to the tile that is drawn."}
+		l.Title = "Terrain: " + figure.Plural(total.Requests(), "column request")
 		for o := terrain.PrivateHit; o <= terrain.Miss; o++ {
 			look := cacheLooks[landOutcomes[o]]
 			add(look.color, look.shape, o.String(), figure.Percent(total.Outcomes[o], total.Requests()))
 		}
 	case ByRepeats:
-		l.Title, l.Lines = "Terrain: "+figure.Plural(total.Evaluations(), "evaluation"), []string{"Columns show their commonest cause."}
+		l.Title = "Terrain: " + figure.Plural(total.Evaluations(), "evaluation")
 		add(onceColor, render.Square, "first time", figure.Count(total.Unique))
 		for cause, n := range total.Repeats {
 			add(causeColors[cause], causeShapes[cause], "again: "+terrain.Cause(cause).String(), figure.Count(n))

@@ -41,6 +41,7 @@ func (s *Stage) InLandscape() bool {
 
 // vista lowers an overview until the horizon and the islands are in it.
 func vista(overview render.Camera) render.Camera {
+	overview = overview.Zoom(overview.Target(), 1.12)
 	return overview.Orbit(0, -.22-overview.Pitch).WithTarget(overview.Target().Add(spatial.Vec3D{0, 11, 0}))
 }
 
@@ -70,11 +71,11 @@ func (l *Landscape) Follow(s *Stage) (changed bool) {
 		l.streamer = terrain.Start(r)
 	}
 	l.streamer.Ask(r)
-	before := l.view
-	if l.view, l.pending = l.streamer.Latest(); l.view == before {
+	var latest *terrain.View
+	if latest, l.pending = l.streamer.Latest(); latest == nil || latest == l.view {
 		return false
 	}
-	l.shown = nil
+	l.view, l.shown = latest, nil
 	for _, t := range l.view.Tiles {
 		if t.Drawn != nil {
 			l.shown = append(l.shown, t)

@@ -43,7 +43,7 @@ var Views = []View{
 	},
 	{
 		Name: "cache", Title: "Cache", Key: '5', Question: "who has computed this column before?",
-		Hint:     "Click a tile to see who computed it.",
+		Hint:     "Click a coloured patch to see who computed it.",
 		Overlays: []string{"cache", "entities"}, Ops: []workload.Op{workload.LookAhead},
 	},
 }

@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"slices"
 
 	"plumbline/assets"
 	"plumbline/loaders"
@@ -10,9 +11,10 @@ import (
 // BuiltIn stands for the built-in level wherever a path is given.
 const BuiltIn = "demo"
 
-// IsBuiltIn reports whether a level is the built-in one, and not a file of the same name.
+// IsBuiltIn reports whether a level is the built-in one, live or recorded, and not a user's of the same name.
 func IsBuiltIn(level *loaders.Level) bool {
-	return level.Name == assets.LevelName && level.RulesPath == ""
+	return level.Name == assets.LevelName && level.RulesPath == "" &&
+		slices.ContainsFunc(level.Nodes, func(n loaders.Node) bool { return n.Name == assets.Faults[0].Node })
 }
 
 // Load reads the level at a path, or the built-in one for [BuiltIn] and "".

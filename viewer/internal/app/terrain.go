@@ -24,8 +24,10 @@ func terrainFeature(a *App) feature {
 		opened: func(*overlays.Stage) {
 			if play.IsBuiltIn(a.stage.Level) {
 				a.stage.Landscape = a.land
-			} else {
-				a.land.Close()
+				return
+			}
+			if a.land.Close(); a.land.IslandKey {
+				a.warn("terrain", "The fault "+terrain.IslandKeyFault+" is in the terrain, which only the built-in level has.")
 			}
 		},
 		close: a.land.Close,
@@ -36,7 +38,7 @@ func terrainFeature(a *App) feature {
 			}
 		},
 		controls: func() {
-			if a.hasTerrain() && (a.stage.On("cache") || a.land.IslandKey || a.land.Hidden) {
+			if a.hasTerrain() {
 				a.ui.Section("Terrain", true, a.drawTerrainControls)
 			}
 		},
@@ -68,6 +70,19 @@ func (a *App) drawTerrainControls() {
 	if l.Hidden = !shown; l.Hidden {
 		return
 	}
+	if a.stage.On("cache") {
+		a.drawTerrainTuning()
+	}
+	if on := a.islandKeyFault(); on || a.stage.On("cache") {
+		if c.Checkbox("Fault: "+terrain.IslandKeyFault, &on, ui.Fault) {
+			a.setIslandKeyFault(on)
+		}
+		c.Tip(terrain.IslandKeyDescription)
+	}
+}
+
+func (a *App) drawTerrainTuning() {
+	c, l := a.ui, a.land
 	if coloring := int(l.Coloring); c.Dropdown("Colour by", &coloring, colorings...) {
 		l.Coloring = overlays.Coloring(coloring)
 	}
@@ -81,10 +96,6 @@ func (a *App) drawTerrainControls() {
 	if c.Button(fmt.Sprintf("Next landscape (seed %d)##seed", l.Seed+1)) {
 		l.Seed++
 	}
-	if on := a.islandKeyFault(); c.Checkbox("Fault: "+terrain.IslandKeyFault, &on, ui.Fault) {
-		a.setIslandKeyFault(on)
-	}
-	c.Tip(terrain.IslandKeyDescription)
 }
 
 func (a *App) inspectTerrain() {

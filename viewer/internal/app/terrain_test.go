@@ -64,6 +64,7 @@ func TestTheTerrainIsTunedAndInspected(t *testing.T) {
 		t.Error("a paused window with a whole view is still at work")
 	}
 
+	w.app.land.Levels = 1
 	w.Click("Fault: island-key")
 	if !w.streamed().IslandKey {
 		t.Error("the fault is off")
