@@ -28,6 +28,9 @@ func finish(t testing.TB, s *Stage) {
 }
 
 func TestEachColoringHasItsOwnPictureAndLegend(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it streams a view")
+	}
 	s := islandStage(t, "cache")
 	finish(t, s)
 	var pictures [][]byte
@@ -53,6 +56,9 @@ func TestEachColoringHasItsOwnPictureAndLegend(t *testing.T) {
 }
 
 func TestTheFaultsTilesAreMarked(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it streams a view")
+	}
 	s := islandStage(t)
 	s.Landscape.IslandKey, s.Landscape.Levels = true, 2
 	finish(t, s)

@@ -82,7 +82,7 @@ func newTerrainReport(v *terrain.View, l *terrain.Ledger) *terrainReport {
 		r.Levels = append(r.Levels, terrainLevel{level, terrainWorkOf(l.Entered.ByLevel[level], hashes)})
 	}
 	for _, t := range v.Wrong {
-		r.Wrong = append(r.Wrong, wrongTile{int(t.Level), t.Place.String(), formatPoint(t.Bounds().Center()), t.Hashes.Differences(t.Plain)})
+		r.Wrong = append(r.Wrong, wrongTile{int(t.Level), t.String(), formatPoint(t.Bounds().Center()), t.Hashes.Differences(t.Plain)})
 	}
 	return r
 }

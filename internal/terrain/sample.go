@@ -118,7 +118,7 @@ func (b *builder) build(o order) *Tile {
 		b.plant()
 	}
 	b.flood()
-	b.geometry.hash(&t.Hashes)
+	b.hash(&t.Hashes)
 	t.Plain, t.Triangles = t.Hashes, len(b.triangles)
 	return t
 }

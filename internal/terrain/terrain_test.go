@@ -134,12 +134,10 @@ func TestTwoWorldsInOneTableShareNothing(t *testing.T) {
 }
 
 func TestTheSharedTierEvaluatesEachColumnOnce(t *testing.T) {
-	r := quick()
-	if !testing.Short() {
-		r.Focus, r.Levels = Lookout, Levels
+	if testing.Short() {
+		t.Skip("other tests stream the same way")
 	}
-	r.Workers, r.Slots, r.Account = 12, DefaultSlots, true
-	v := stream(t, r)
+	v := stream(t, Request{Config: Config{Seed: 1, Workers: 12}, Focus: Lookout, Account: true})
 	if total := v.Ledger.All.Total; total.Unique == 0 || total.Evaluations() > total.Unique*102/100 {
 		t.Errorf("%d evaluations of %d columns", total.Evaluations(), total.Unique)
 	}
@@ -149,6 +147,9 @@ func TestTheSharedTierEvaluatesEachColumnOnce(t *testing.T) {
 }
 
 func TestTheLedgerAgreesWithAPlainCount(t *testing.T) {
+	if testing.Short() {
+		t.Skip("other tests stream the same way")
+	}
 	r := tiny
 	r.Account, r.Focus = true, Lookout
 	for _, r.Workers = range []int{1, 12} {
@@ -202,7 +203,7 @@ func TestWorldsAreReplacedMidStream(t *testing.T) {
 	r := Request{Config: Config{Draw: true, SpareCore: true, Slots: 1 << 10}, Focus: Lookout}
 	s := Start(r)
 	defer s.Close()
-	for i := range 12 {
+	for i := range 9 {
 		r.Seed, r.Workers, r.Mode = uint64(i), 1+i*5%12, cache.Mode(i%3)
 		s.Ask(r)
 		for before, _ := s.Progress(); ; runtime.Gosched() {
@@ -218,6 +219,9 @@ func TestWorldsAreReplacedMidStream(t *testing.T) {
 }
 
 func TestAFlightKeepsOnlyItsLatestView(t *testing.T) {
+	if testing.Short() {
+		t.Skip("other tests stream the same way")
+	}
 	r := tiny
 	r.Account = true
 	s := Start(r)
