@@ -74,14 +74,18 @@ func incentre(t *spatial.Triangle) (centre vec) {
 	return sum.Scale(1 / around).F()
 }
 
+// inradiusOf is measured from above, and is negative for a triangle that faces down.
+func inradiusOf(t *spatial.Triangle) float64 {
+	return t.Normal()[1] / (flat(t[0].Sub(t[1])).len() + flat(t[1].Sub(t[2])).len() + flat(t[2].Sub(t[0])).len())
+}
+
 // cuttable returns, shuffled, the reachable triangles that are wider than the agent, have nothing beneath them and
 // nothing on them, and touch no hole or spawn point.
 func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
 	g, metre, random := walktest.Ground(t, l), float32(r.UnitsPerMetre), walk.Rand(7)
 	for id := range l.Triangles {
 		face := &l.Triangles[id]
-		around := flat(face[0].Sub(face[1])).len() + flat(face[1].Sub(face[2])).len() + flat(face[2].Sub(face[0])).len()
-		if face.Normal()[1]/around < 0.305*r.UnitsPerMetre || r.At(incentre(face)).Class != ReachableFloor {
+		if inradiusOf(face) < 0.305*r.UnitsPerMetre || r.At(incentre(face)).Class != ReachableFloor {
 			continue
 		}
 		near := func(p vec) bool { return face.Closest(p).Sub(p.D()).Len() < float64(metre/2) }

@@ -70,7 +70,9 @@ func (a *audit) readFaces() (err error) {
 			a.rooms[id], a.faces[id] = m.Room, a.readFace(a.triangle(id), role)
 		}
 	}
-	a.matchEdges()
+	if a.matchEdges(); a.ctx.Err() != nil {
+		return a.ctx.Err()
+	}
 	a.columns, err = column.Build(column.Geometry{Triangles: a.level.Triangles, Parts: parts}, column.Options{})
 	return err
 }

@@ -136,6 +136,30 @@ func TestHolesAndCracks(t *testing.T) {
 	})
 }
 
+func TestAnyTriangleWiderThanTheAgentIsOneHole(t *testing.T) {
+	random := walk.Rand(1)
+	for done := 0; done < 4**rounds; {
+		var hole spatial.Triangle
+		for i := range hole {
+			hole[i] = vec{1 + 8*random.Fraction(), 0, 2 + 7*random.Fraction()}
+		}
+		inradius := inradiusOf(&hole)
+		if inradius < 0.305 || inradius > 0.45 && done%4 != 0 {
+			continue
+		}
+		done++
+		var ground shape
+		centre := incentre(&hole)
+		for i, a := range hole {
+			b, by := hole[(i+1)%3], float32(15/inradius)
+			ground = append(ground, walktest.Quad(a, centre.Lerp(a, by), centre.Lerp(b, by), b)...)
+		}
+		if list := serious(run(t, yard(ground), Options{}).Findings); len(list) != 1 || list[0].Kind != Hole || list[0].Rim {
+			t.Errorf("without %v:%s", hole, describe(list))
+		}
+	}
+}
+
 func TestWhereTheAgentGoes(t *testing.T) {
 	far := func(l *loaders.Level, y float32, says string) scene {
 		return one(l, Unreachable, vec{8, y, 5}, 0, says)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"plumbline/loaders"
 	"plumbline/spatial"
 )
 
@@ -107,114 +106,39 @@ func (p *probe) examine(out []lip, l lip) []lip {
 	}
 	// A gap between two solids was modelled on purpose, unless it is a hairline over another storey or leads nowhere.
 	if l.sided = g.sided; l.sided {
-		if under := p.floor(l.void, l.y); under.Found && (l.width > p.m(0.03) || l.y-float64(under.Y) < p.height) {
+		if under := p.floor(l.void, l.y); under.Found && (!g.flush || l.width > p.m(0.03) || l.y-float64(under.Y) < p.height) {
 			return out
 		}
 	}
-	// Where the edges meet at an angle, this may be just a corner of something wide.
-	aside := p.m(0.01) + mul(tolerance, 8)
-	for _, by := range [2]float64{aside, -aside} {
-		h, _ := p.measureGap(&l, l.at.add(xz{l.outward.z, -l.outward.x}.scale(by)))
-		if math.Abs(h.end-g.end) < aside/2 {
-			return append(out, l)
-		}
-	}
-	if p.widensNear(&l) {
+	if p.isCorner(&l, g) {
 		return out
 	}
 	return append(out, l)
 }
 
+// isCorner reports whether a gap is only the sharp end of an opening that the agent fits into.
+func (p *probe) isCorner(l *lip, g gap) bool {
+	aside, parallel := p.m(0.01)+mul(p.tolerance(l.face), 8), false
+	for _, way := range [2]float64{1, -1} {
+		along := xz{l.outward.z, -l.outward.x}.scale(way)
+		h, open := p.measureGap(l, l.at.add(along.scale(aside)))
+		flare := (h.end - g.end) / aside
+		if parallel = parallel || math.Abs(flare) < 0.5; !open || flare < 0.01 || flare > 4 {
+			continue
+		}
+		// Where the agent would touch both edges, if they run straight on.
+		side := math.Sqrt(1 + mul(flare, flare))
+		by := mul(p.radius, 1+side)/flare - l.width/flare
+		if p.opensAt(l, l.at.add(along.scale(by)).add(l.outward.scale(g.start+p.radius))) {
+			return true
+		}
+	}
+	return !parallel && p.widensNear(l)
+}
+
 // tolerance is the narrowest gap at a face that is not put down to rounding.
 func (a *audit) tolerance(face int32) float64 {
 	return max(a.m(0.00049), mul(1.5, ulp(a.triangle(face))))
-}
-
-// cut is a face in a cross-section: the range of distances from the lip that it covers, and its heights.
-type cut struct {
-	near, far, low, high float64
-	face                 int32
-}
-
-// gap is the first stretch beyond a lip with nothing in it.
-type gap struct {
-	start, end float64
-	faced      bool // it ends at another floor, not at a wall
-	sided      bool // a wall or an undercut goes down from either side
-}
-
-// measureGap takes a cross-section outward from a point of a lip. It returns false if the floor carries on, or
-// a wall stands there.
-func (p *probe) measureGap(l *lip, at xz) (g gap, open bool) {
-	reach, tolerance := 2*p.radius+p.step, p.tolerance(l.face)
-	low, high := l.y-p.beneath(), l.y+p.crown
-	p.cuts = p.cuts[:0]
-	for _, id := range p.gather(prism(at, at.add(l.outward.scale(reach)), 2*tolerance, low, high), loaders.Solid) {
-		c, ok := section(p.triangle(id), at, l.outward, low, high)
-		if !ok || c.far < -tolerance || c.near > reach || p.faces[id].is == 0 {
-			continue
-		}
-		if c.face = id; c.near <= max(tolerance, p.tolerance(id)) {
-			if f := &p.faces[id]; !f.has(wall) && c.far > 2*tolerance && id != l.face || f.has(wall) && c.high > l.y+p.knee && c.low < l.y+p.knee {
-				return g, false
-			}
-		}
-		p.cuts = append(p.cuts, c)
-	}
-	slices.SortFunc(p.cuts, func(c, d cut) int { return cmp.Compare(c.near, d.near) })
-	g.end = math.Inf(1)
-	for _, c := range p.cuts {
-		if c.near > g.start+max(tolerance, p.tolerance(c.face)) {
-			g.end = c.near
-			break
-		}
-		if g.start = max(g.start, c.far); g.start > p.radius {
-			return g, false
-		}
-	}
-	for _, c := range p.cuts {
-		if c.near > g.end+p.m(0.02) {
-			break
-		}
-		side := p.faces[c.face].has(wall) || !p.faces[c.face].has(up) && c.face != l.face
-		g.sided = g.sided || side && c.far >= -tolerance && c.low < l.y-p.m(0.01) && c.high > l.y-p.knee
-		// A wall in the gap means that it is the inside of a post or a kerb. One at its end may be a step.
-		limit := p.knee
-		if c.near < g.end-tolerance {
-			limit = p.m(0.02)
-		}
-		if p.faces[c.face].has(wall) && c.high > l.y+limit && c.low < l.y+p.knee {
-			return gap{start: g.start, end: g.end}, true
-		}
-		if c.far < g.end-tolerance {
-			continue
-		}
-		g.faced = g.faced || !p.faces[c.face].has(wall) && c.high >= l.y-p.knee && c.low <= l.y+p.knee
-	}
-	return g, true
-}
-
-// section cuts a triangle with the upright plane through a point along a direction, between two heights.
-func section(t *spatial.Triangle, at, dir xz, low, high float64) (c cut, ok bool) {
-	var side [3]float64
-	for i, v := range t {
-		side[i] = dir.cross(flat(v).sub(at))
-	}
-	var line polygon
-	for i, v := range t {
-		if j := (i + 1) % 3; side[i] == 0 {
-			line.v[line.n], line.n = v.D(), line.n+1
-		} else if side[j] != 0 && (side[i] < 0) != (side[j] < 0) {
-			line.v[line.n], line.n = v.D().Lerp(t[j].D(), side[i]/(side[i]-side[j])), line.n+1
-		}
-	}
-	line.between(1, low, high)
-	c = cut{near: math.Inf(1), far: math.Inf(-1), low: math.Inf(1), high: math.Inf(-1)}
-	for _, v := range line.v[:line.n] {
-		d := dir.dot(flat(v).sub(at))
-		c.near, c.far, c.low, c.high = min(c.near, d), max(c.far, d), min(c.low, v[1]), max(c.high, v[1])
-	}
-	return c, line.n > 0
 }
 
 // fallsThrough reports whether the agent can walk off a lip and touch nothing ever after, and records where.
@@ -223,7 +147,7 @@ func (p *probe) fallsThrough(l *lip, from float64) bool {
 	if p.floor(start, l.y+p.knee).Found {
 		return false
 	}
-	p.silhouette(start, 2.5*p.radius, math.Inf(-1), l.y+p.knee)
+	p.silhouette(start, start, 2.5*p.radius, math.Inf(-1), l.y+p.knee)
 	void, _, fits := p.settle(start, p.radius)
 	if !fits || p.looksFloored(void, l.y) {
 		return false
@@ -256,16 +180,24 @@ func (a *audit) looksFloored(at xz, y float64) bool {
 	return lit.Found && a.faces[lit.Triangle].scenery() && float64(lit.Y) >= y-a.knee
 }
 
+// opensAt reports whether the agent would fit into a crack about a point, with nothing between there and a lip.
+func (p *probe) opensAt(l *lip, start xz) bool {
+	p.silhouette(l.void, start, 2.5*p.radius, l.y-p.beneath(), l.y+p.knee)
+	at, _, fits := p.settle(start, p.radius)
+	if fits {
+		room, _, _ := p.clearance(l.void, at)
+		fits = room > 0
+	}
+	return fits
+}
+
 // widensNear reports whether the agent would fit into a crack close to a lip.
 func (p *probe) widensNear(l *lip) bool {
-	p.silhouette(l.void, 6*p.radius, l.y-p.beneath(), l.y+p.knee)
 	along := xz{l.outward.z, -l.outward.x}
 	for _, by := range [...]float64{0, 1, -1, 2, -2, 3, -3} {
 		start := l.void.add(along.scale(mul(by, p.radius))).add(l.outward.scale(mul(max(by, -by), p.radius/3)))
-		if at, _, fits := p.settle(start, p.radius); fits {
-			if room, _, _ := p.clearance(l.void, at); room > 0 {
-				return true
-			}
+		if p.opensAt(l, start) {
+			return true
 		}
 	}
 	return false

@@ -165,13 +165,13 @@ func (p *probe) obstruct(ids []int32, blocks trait, from, to xz, reach, y, top f
 	}
 }
 
-// silhouette lists as obstacles the parts of all solid faces between two heights, within reach of a point.
-func (p *probe) silhouette(at xz, reach, low, high float64) {
+// silhouette lists as obstacles the parts of all solid faces between two heights, within reach of a path.
+func (p *probe) silhouette(from, to xz, reach, low, high float64) {
 	p.obstacles = p.obstacles[:0]
-	for _, id := range p.gather(prism(at, at, reach, low, high), loaders.Solid) {
+	for _, id := range p.gather(prism(from, to, reach, low, high), loaders.Solid) {
 		o := obstacle{polygonOf(p.triangle(id)), id}
 		if o.between(1, max(low, -math.MaxFloat32), high); o.n > 0 && p.faces[id].is != 0 {
-			if d, _, _ := o.nearest(at, at); d <= reach {
+			if d, _, _ := o.nearest(from, to); d <= reach {
 				p.obstacles = append(p.obstacles, o)
 			}
 		}
