@@ -44,15 +44,7 @@ func (cmd *coverageCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	level, err := cmd.load(c, cmd.Level)
-	if err != nil {
-		return err
-	}
-	g, err := ground.Build(level)
-	if err != nil {
-		return err
-	}
-	report, err := auditLevel(c, g)
+	g, report, err := cmd.audit(c)
 	if err != nil {
 		return err
 	}
@@ -63,7 +55,7 @@ func (cmd *coverageCommand) Run(c *console) error {
 		diff, judged = &d, d.New
 	}
 	if !cmd.JSON {
-		cmd.print(c, report, diff, len(level.Files) > 1)
+		cmd.print(c, report, diff, len(g.Level.Files) > 1)
 	} else if err := printJSON(c, report.Document(cmd.Axes, diff)); err != nil {
 		return err
 	}
@@ -91,9 +83,17 @@ func (cmd *coverageCommand) readBaseline(c *console) ([]coverage.Finding, error)
 	return coverage.ParseBaseline(name, text)
 }
 
-// auditLevel audits with a progress bar, and warns of whatever may make the result misleading.
-func auditLevel(c *console, g *ground.Ground) (*coverage.Report, error) {
-	level, units := g.Level, walk.Scale(g)
+// audit loads and audits the level, and warns of whatever may make the result misleading.
+func (cmd *coverageCommand) audit(c *console) (*ground.Ground, *coverage.Report, error) {
+	level, err := cmd.load(c, cmd.Level)
+	if err != nil {
+		return nil, nil, err
+	}
+	g, err := ground.Build(level)
+	if err != nil {
+		return nil, nil, err
+	}
+	units := walk.Scale(g)
 	rules := cmp.Or(level.RulesPath, "a rules file")
 	if units.Guessed {
 		c.warnf("%s looks far from metre scale: %s. It is audited at %g units a metre; to choose, put units_per_metre in %s.",
@@ -105,12 +105,12 @@ func auditLevel(c *console, g *ground.Ground) (*coverage.Report, error) {
 	update, done := c.progress()
 	report, err := coverage.Audit(c.ctx, g, coverage.Options{UnitsPerMetre: units.PerMetre, Progress: update})
 	if done(); err != nil {
-		return nil, fmt.Errorf("%s: %w", level.Name, err)
+		return nil, nil, fmt.Errorf("%s: %w", level.Name, err)
 	}
 	for _, warning := range report.Warnings {
 		c.warnf("%s: %s", level.Name, warning)
 	}
-	return report, nil
+	return g, report, nil
 }
 
 func (cmd *coverageCommand) print(c *console, r *coverage.Report, diff *coverage.Diff, severalFiles bool) {

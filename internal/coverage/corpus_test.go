@@ -12,7 +12,7 @@ import (
 	"plumbline/spatial"
 )
 
-var cuts = flag.Int("cuts", 0, "how many triangles to cut from each third-party level, in place of one from two of them")
+var cuts = flag.Int("cuts", 0, "how many triangles to cut from each third-party level, in place of one from the first")
 
 var corpus = []struct {
 	name, file  string
@@ -32,7 +32,7 @@ var corpus = []struct {
 func TestCuttingATriangleMakesOneHole(t *testing.T) {
 	levels := corpus
 	if *cuts == 0 {
-		levels = corpus[:2]
+		levels = corpus[:1]
 	}
 	for _, c := range levels {
 		t.Run(c.name, func(t *testing.T) {

@@ -114,6 +114,8 @@ func (a *audit) findUnreachable(floors [][]int32) {
 			f.Message = fmt.Sprintf("The room %s (%s) cannot be reached: %s", name, a.surfaceArea(is.size), is.why)
 		case is.area.sky > is.area.size/2 && is.rise > a.height, !a.isBroad(is.members):
 			continue
+		case is.size < a.m2(10) && is.miss > a.m(2) && is.area.sky < is.area.size/2:
+			continue // the inside of a chest or a hollow block
 		case name != "" && !roof && is.size > (reached[room]+walkable[room])/4 && (is.area.sky < is.area.size/2 || is.rise <= a.knee):
 			f.Severity = Warning
 			f.Message = fmt.Sprintf("%s of the room %s cannot be reached: %s", a.surfaceArea(is.size), name, is.why)

@@ -9,6 +9,9 @@ import (
 	"plumbline/loaders"
 )
 
+// wallMiss is how far from working a link through a wall counts as, in metres.
+const wallMiss = 3
+
 // explain finds the link to an island that comes nearest to working.
 func (p *probe) explain(is *island) {
 	type pair struct {
@@ -29,7 +32,8 @@ func (p *probe) explain(is *island) {
 	slices.SortStableFunc(pairs, func(s, t pair) int { return cmp.Compare(s.distance, t.distance) })
 	least := math.Inf(1)
 	for k, w := range pairs {
-		if k >= 8 && k%(len(pairs)/24+1) != 0 {
+		// Along a wall every pair is as near as the one at its doorway, so all are tried while only walls are found.
+		if k >= 8 && k%(len(pairs)/24+1) != 0 && is.miss < p.m(wallMiss) {
 			continue
 		}
 		from, to := &p.samples[w.from], &p.samples[w.to]
@@ -56,7 +60,7 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 	if -rise > p.drop+p.knee {
 		return against("drop", -rise, agent.Drop)
 	}
-	extra := max(0, rise-p.climb)
+	extra := max(0, rise-p.climb) + max(0, to.xz().sub(from.xz()).len()-p.leap-2*p.radius)
 	room, face := p.passage(from.xz(), to.xz(), high, high+p.crown, solid)
 	if room < p.squeeze {
 		lintel := p.lowestInTheWay(from.xz(), to.xz()) - high
@@ -68,7 +72,7 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 				return fmt.Sprintf("opening %s, needs %s", digits(width/p.metre), p.length(2*p.radius)), 2*p.radius - width + p.knee + extra
 			}
 		}
-		return p.label(face) + " is in the way", p.m(3) + extra
+		return p.label(face) + " is in the way", p.m(wallMiss) + extra
 	}
 	pace := p.survey(from, to, high+p.knee)
 	last, lastAt, floor := from.y(), 0, min(from.y(), to.y())-p.knee
@@ -98,7 +102,7 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 	case fall > p.drop:
 		return against("drop", fall, agent.Drop)
 	}
-	return "there is no room to pass", p.m(3)
+	return "there is no room to pass", p.m(wallMiss)
 }
 
 // lowestInTheWay returns the lowest height of the obstacles that are too near a path.

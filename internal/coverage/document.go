@@ -80,7 +80,7 @@ type findingJSON struct {
 // The diff may be nil.
 func (r *Report) Document(in axes.Axes, diff *Diff) *Document {
 	d := &Document{Version: Version, Level: r.Level, Axes: in, UnitsPerMetre: r.UnitsPerMetre, Agent: r.Agent, Step: float32(r.Step),
-		Start: startJSON{"largest-area", []spatial.Vec3F{}}, figuresJSON: r.Figures.json(), Roomless: float32(r.Roomless),
+		Start: startJSON{"largest-area", []spatial.Vec3F{}}, figuresJSON: r.json(), Roomless: float32(r.Roomless),
 		Rooms: []roomJSON{}, Findings: []findingJSON{}, Warnings: r.Warnings}
 	if r.Start.FromSpawns {
 		d.Start.From = "spawns"

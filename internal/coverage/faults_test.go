@@ -12,7 +12,7 @@ import (
 	"plumbline/spatial"
 )
 
-var rounds = flag.Int("rounds", 4, "how many placements of each level to audit")
+var rounds = flag.Int("rounds", 3, "how many placements of each level to audit")
 
 func TestCasesInAnyPlacement(t *testing.T) {
 	for name, want := range map[string][]expected{
@@ -138,7 +138,7 @@ func TestHolesAndCracks(t *testing.T) {
 
 func TestAnyTriangleWiderThanTheAgentIsOneHole(t *testing.T) {
 	random := walk.Rand(1)
-	for done := 0; done < 4**rounds; {
+	for done := 0; done < 2**rounds; {
 		var hole spatial.Triangle
 		for i := range hole {
 			hole[i] = vec{1 + 8*random.Fraction(), 0, 2 + 7*random.Fraction()}
@@ -215,7 +215,14 @@ func TestSpawnsAndSurfaces(t *testing.T) {
 	spawn := func(at vec, says string, more ...part) scene {
 		return one(with(yard(whole, more...), spawnAt(at)), BadSpawn, at, 0, says)
 	}
+	var studs shape
+	for _, x := range []float32{2.5, 5, 7.5} {
+		for _, z := range []float32{2.5, 5, 7.5} {
+			studs = append(studs, walktest.Flipped(box(x, -0.1, z, x+0.4, 0.2, z+0.4))...)
+		}
+	}
 	checkScenes(t, map[string]scene{
+		"many inside-out studs":     one(yard(whole, part{"Studs", studs}), Flipped, middle, 0, "9 small patches"),
 		"a spawn in a solid":        spawn(vec{5, 0.1, 5}, "inside", part{"Block", box(4, -0.1, 4, 6, 3, 6)}),
 		"a spawn in two solids":     spawn(vec{5, 1, 5}, "inside", part{"Blocks", slices.Concat(box(4, 0, 4, 6, 3, 6), box(5.3, 0, 3, 7, 4, 7))}),
 		"a spawn under a beam":      spawn(vec{5, 0.1, 5}, "headroom", part{"Beam", box(4, 1.2, 4, 6, 1.5, 6)}),

@@ -176,8 +176,10 @@ func (p *probe) fallsThrough(l *lip, from float64) bool {
 
 // looksFloored reports whether a drawn floor with no collider covers a point. That is a finding of its own.
 func (a *audit) looksFloored(at xz, y float64) bool {
-	lit, _ := a.columns.Light(at.at(y+a.knee), nil)
-	return lit.Found && a.faces[lit.Triangle].scenery() && float64(lit.Y) >= y-a.knee
+	return slices.ContainsFunc(bearings[:4], func(d xz) bool { // one point could fall on a seam
+		lit, _ := a.columns.Light(at.add(d.scale(a.m(0.02))).at(y+a.knee), nil)
+		return lit.Found && a.faces[lit.Triangle].scenery() && float64(lit.Y) >= y-a.knee
+	})
 }
 
 // opensAt reports whether the agent would fit into a crack about a point, with nothing between there and a lip.

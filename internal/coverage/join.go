@@ -103,10 +103,10 @@ func (p *probe) neighbour(c cell, s *sample, d xz) (cell, int32) {
 	if max(c.tile.side, next.tile.side) < 1.5*p.step {
 		ok = p.walks(s, t)
 	} else {
-		clear := func(t *tile) bool { return t.plain || t.side < 1.5*p.step }
+		known := func(t *tile) bool { return t.plain || t.side < 1.5*p.step }
 		high := max(s.y(), t.y())
 		ok = math.Abs(s.y()-t.y()) <= p.knee+mul(t.xz().sub(s.xz()).len(), p.grade) &&
-			(clear(c.tile) && clear(next.tile) || p.passes(s.xz(), t.xz(), high, high+p.crown))
+			(known(c.tile) && known(next.tile) || p.passes(s.xz(), t.xz(), high, high+p.crown))
 	}
 	if !ok {
 		return next, -1

@@ -78,22 +78,34 @@ func (a *audit) reportPatch(class Class, members []int32) {
 
 // isInTheWay reports whether a low ceiling takes a fair piece of floor from the agent, or lies across its path.
 func (a *audit) isInTheWay(p patch, members []int32) bool {
-	crawls := func(from, to xz, y float64) bool { return a.probes[0].passes(from, to, y, y+mul(a.crown, 0.45)) }
-	tried, lost, span := some(members, 32), 0.0, flat(p.bounds.Size()).len()
+	tried, lost, span := some(members, 32), 0.0, flat(p.bounds.Size()).len()+a.step
 	for _, i := range tried {
 		s := &a.samples[i]
-		if !crawls(s.xz(), s.xz(), s.y()) {
+		hip := s.y() + mul(a.crown, 0.45)
+		if !a.probes[0].passes(s.xz(), s.xz(), s.y(), hip) {
 			continue
 		}
 		lost += p.size / float64(len(tried))
 		for _, d := range [...]xz{compass[0], compass[1], compass[4], compass[5]} {
 			from, to := a.beyondLow(s, d), a.beyondLow(s, d.scale(-1))
-			if from != nil && to != nil && to.xz().sub(from.xz()).len() < span && span > 2*a.radius+a.step && crawls(from.xz(), to.xz(), s.y()) {
+			if from == nil || to == nil || to.xz().sub(from.xz()).len() >= span || a.hidden(from.xz().at(hip), to.xz().at(hip)) {
+				continue
+			}
+			// A scrap under a signpost's arm is nothing, but one between two jambs shuts a doorway.
+			if p.size >= a.m2(0.6) || a.isFlanked(s.xz(), hip, span) {
 				return true
 			}
 		}
 	}
 	return lost >= a.m2(1)
+}
+
+// isFlanked reports whether there are faces on two opposite sides of a point, within reach.
+func (a *audit) isFlanked(at xz, y, reach float64) bool {
+	return slices.ContainsFunc(slices.Concat(bearings[:], compass[:]), func(d xz) bool {
+		side := d.scale(reach / d.len())
+		return a.hidden(at.at(y), at.add(side).at(y)) && a.hidden(at.at(y), at.sub(side).at(y))
+	})
 }
 
 // beyondLow returns the first walkable sample in a direction from a low one, or nil if something else comes first.

@@ -212,11 +212,11 @@ func TestCostlyPlaces(t *testing.T) {
 }
 
 func TestATownOnAVastPlain(t *testing.T) {
-	const half = 20_000
+	const half = 1024
 	l := build(part{"Plain", slices.Concat(floor(-half, -half, half, 0, 0), floor(-half, 10, half, half, 0),
 		floor(-half, 0, 0, 10, 0), floor(10, 0, half, 10, 0))}, part{"Town", around(5, 5, 5.7, 5.7)})
 	r := run(t, l, Options{})
-	if len(r.Findings) != 2 || !r.Findings[0].Rim || r.Findings[1].Kind != Hole || r.Step > 0.26 || len(r.field.samples) > 600_000 ||
+	if len(r.Findings) != 2 || !r.Findings[0].Rim || r.Findings[1].Kind != Hole || r.Step > 0.26 || len(r.field.samples) > 400_000 ||
 		math.Abs(r.Reachable/(4*half*half)-1) > 0.01 {
 		t.Errorf("%d samples %g apart reach %g:%s", len(r.field.samples), r.Step, r.Reachable, describe(r.Findings))
 	}

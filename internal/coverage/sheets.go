@@ -3,6 +3,7 @@ package coverage
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"plumbline/loaders"
 	"plumbline/spatial"
@@ -26,16 +27,37 @@ func (a *audit) findFaceFaults() {
 			overlaps = append(overlaps, p)
 		}
 	}
-	for _, group := range a.groupPieces(flipped) {
-		if f, nodes, _ := a.pieced(Flipped, flipped, group); f.Size >= a.m2(0.01) {
-			f.Message = fmt.Sprintf("%s of floor faces down", a.surfaceArea(f.Size))
-			f.Others = a.labels(nodes[1:])
-			a.add(f, nodes[0].triangle)
-		}
-	}
+	a.reportFlipped(flipped)
 	for _, group := range a.groupPieces(overlaps) {
 		if f, winners, losers := a.pieced(Overlap, overlaps, group); f.Size >= max(a.m2(0.02), a.m(0.015)*flat(f.Bounds.Size()).len()) {
 			a.reportOverlap(f, winners[0].triangle, losers)
+		}
+	}
+}
+
+// reportFlipped makes a finding of each patch, or of all the small ones of a node that has many: they have one cause.
+func (a *audit) reportFlipped(pieces []piece) {
+	const many = 8
+	report := func(group []int32, where string) {
+		f, nodes, _ := a.pieced(Flipped, pieces, group)
+		f.Message, f.Others = fmt.Sprintf("%s of floor faces down%s", a.surfaceArea(f.Size), where), a.labels(nodes[1:])
+		a.add(f, nodes[0].triangle)
+	}
+	small := make([][][]int32, len(a.level.Nodes))
+	for _, group := range a.groupPieces(pieces) {
+		if f, nodes, _ := a.pieced(Flipped, pieces, group); f.Size >= a.m2(0.75) {
+			report(group, "")
+		} else if node := a.level.MeshOf(nodes[0].triangle).Node; f.Size >= a.m2(0.01) {
+			small[node] = append(small[node], group)
+		}
+	}
+	for _, groups := range small {
+		if len(groups) >= many {
+			report(slices.Concat(groups...), fmt.Sprintf(", in %d small patches", len(groups)))
+			continue
+		}
+		for _, group := range groups {
+			report(group, "")
 		}
 	}
 }
