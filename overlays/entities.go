@@ -75,7 +75,9 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 		case flat:
 			drawArea(c, e, style, float32(s.World.UnitsPerMetre))
 		case dots && !chosen && (candidate == nil || candidate.Fate != world.InAnswer || len(x.IDs) > throng):
-			drawDot(c, e, feet, style, s.Metre())
+			if candidate == nil || len(x.Candidates) > mostSigns { // or else its sign stands for it
+				drawDot(c, e, feet, style, s.Metre())
+			}
 		case candidate != nil && candidate.Fate == world.InAnswer:
 			style.Color = palette.Hit
 			drawBody(c, e, feet, style)
@@ -105,7 +107,7 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 			p.rows = append(p.rows, row)
 		}
 	}
-	if len(p.rows) > 0 {
+	if len(p.rows) > 0 && (flat || x == nil || !c.short) {
 		c.Legend(render.Legend{Title: title, Swatches: p.rows})
 	}
 }

@@ -38,6 +38,15 @@ type hashTint struct {
 // sharedColor marks cells that share a bucket. Viridis has nothing like it.
 var sharedColor = palette.Fault
 
+// countRamp is viridis without its darkest part, in which a cell of one entity would be lost.
+var countRamp = func() *palette.Ramp {
+	var ramp palette.Ramp
+	for i := range ramp {
+		ramp[i] = palette.Viridis.At(.28 + .72*float32(i)/float32(len(ramp)-1))
+	}
+	return &ramp
+}()
+
 // survey lists the occupied cells, once for each tick and grid.
 func (o *HashGrid) survey(s *Stage) {
 	w := s.World
@@ -45,7 +54,7 @@ func (o *HashGrid) survey(s *Stage) {
 		return
 	}
 	if o.grid != w.Grid() {
-		o.at, o.scale = map[hashgrid.Cell]int32{}, render.Scale{Ramp: palette.Viridis, Min: 1, Max: 4, Log: true, Whole: true, Unit: "entities in a cell"}
+		o.at, o.scale = map[hashgrid.Cell]int32{}, render.Scale{Ramp: countRamp, Min: 1, Max: 4, Log: true, Whole: true, Unit: "entities in a cell"}
 	}
 	o.grid, o.ticks, o.metre, o.shared, o.fullest = w.Grid(), w.Ticks, s.Metre(), 0, 0
 	o.cells = o.grid.AppendOccupied(o.cells[:0])
@@ -79,14 +88,13 @@ func (o *HashGrid) Draw(s *Stage, c *Canvas) {
 		sum = (sum^mixBits(uint32(cell.Cell[0]), uint32(cell.Cell[1]))+uint64(cell.Count))*0x9e3779b97f4a7c15 + o.storeys[i]
 	}
 	c.Layer(render.Layer{Merge: true, Paint: o.paint}, o.version.Of(hashTint{o.grid, sum}))
-	c.Legend(render.Legend{
-		Title: fmt.Sprintf("Hash grid, cells %s wide", figure.Number(o.grid.Options().CellSize)), Scale: o.scale,
-		Swatches: []render.Swatch{
-			{Color: o.scale.Color(1), Shape: render.Square, Label: "occupied", Value: figure.Count(len(o.cells))},
-			{Color: sharedColor, Shape: render.Cross, Label: "shares its bucket", Value: figure.Count(o.shared)},
-		},
-		Lines: []string{"Faint: they are at another height."},
-	})
+	legend := render.Legend{Title: "Hash grid", Scale: o.scale, Swatches: []render.Swatch{
+		{Color: sharedColor, Shape: render.Cross, Label: "shares a bucket", Value: figure.Count(o.shared) + " of " + figure.Count(len(o.cells))},
+	}}
+	if !c.short {
+		legend.Lines = []string{fmt.Sprintf("Cells are %s wide, and faint where", figure.Number(o.grid.Options().CellSize)), "their entities are at another height."}
+	}
+	c.Legend(legend)
 	o.outline(s, c, s.Hovered, palette.Text)
 	o.outline(s, c, s.Selected, palette.Accent)
 }

@@ -68,6 +68,7 @@ type Canvas struct {
 	Sky        bool
 	Unfinished bool // a painter has more to show, given more time
 
+	short    bool // the picture has room for only the legends that matter most
 	layers   []render.Layer
 	versions []uint64
 }

@@ -13,6 +13,7 @@ import (
 	"plumbline/internal/workload"
 	"plumbline/internal/world"
 	"plumbline/spatial"
+	"plumbline/spatial/hashgrid"
 )
 
 // Query draws the followed query, of any op: its shape, the hash grid's cells that it opened, and each entity that it
@@ -124,7 +125,7 @@ func (o *Query) Draw(s *Stage, c *Canvas) {
 		look, target := entityFateLooks[row.Fate], Target{Kind: Entity, ID: row.ID}
 		style, size := render.Style{Color: look.color, XRay: true, ID: target.mark()}, float32(6)
 		if few {
-			size = 9
+			size = 10
 		}
 		if few && inGrid {
 			c.Line(row.Center, spatial.Vec3F{row.Center[0], plane, row.Center[2]}, render.Style{Color: palette.Alpha(look.color, .6), Dash: 3, XRay: true})
@@ -175,11 +176,8 @@ func drawOpenedCells(c *Canvas, steps []spatial.Step, y float32) []render.Swatch
 			c.WireBox(step.Bounds, style)
 		}
 	}
-	if len(steps) == 1 && steps[0].ID < 0 {
+	if len(steps) == 1 && steps[0].ID == hashgrid.WholeTable {
 		return []render.Swatch{{Color: palette.Text, Shape: render.Frame, Label: "too wide: read the whole table"}}
 	}
-	return []render.Swatch{
-		{Color: palette.Text, Shape: render.Frame, Label: "cell read", Value: figure.Count(read)},
-		{Color: palette.Dim, Shape: render.Frame, Label: "cell empty", Value: figure.Count(len(steps) - read)},
-	}
+	return []render.Swatch{{Color: palette.Text, Shape: render.Frame, Label: "cells with entities", Value: figure.Count(read) + " of " + figure.Count(len(steps))}}
 }

@@ -161,6 +161,7 @@ func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image
 	c, camera := &s.canvas, s.Camera()
 	c.Reset()
 	c.Axes, c.Haze, c.Sky, c.Unfinished = true, 0, false, false
+	c.short = float64(viewport.Height) < 640*max(viewport.Scale, 1)
 	c.View = camera.View(viewport.Width, viewport.Height)
 	c.Items = append(c.Items[:0], render.Item{Mesh: s.mesh, Hidden: s.hiddenMeshes()})
 	c.layers, c.versions = c.layers[:0], c.versions[:0]

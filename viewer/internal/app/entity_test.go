@@ -148,7 +148,7 @@ func TestAFaultIsSignedAndCaught(t *testing.T) {
 		t.Errorf("%v is explained by %+v", s.World.Stop, reason)
 	}
 	w.Check()
-	if w.Click("Switch off"); s.World.Fault() != world.NoFault || w.Has("Fault on") {
+	if w.Click("Switch off"); s.World.Fault() != world.NoFault || w.Has("Fault on") || w.Has(" wrong") {
 		t.Errorf("the fault is still %v", s.World.Fault())
 	}
 }

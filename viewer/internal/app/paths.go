@@ -26,11 +26,6 @@ func pathsFeature(a *App) feature {
 			}
 			p.open = p.open && a.stage.World.Stop == nil
 		},
-		escape: func() bool {
-			was := p.open
-			p.open = false
-			return was
-		},
 	}
 }
 
@@ -58,21 +53,12 @@ func (p *pathsPanel) drawStatus(bar *ui.Rect) {
 	p.ui.Tip("How many of the branches through the indexes have been taken. Click for the list, and for what each index did.")
 }
 
-func (p *pathsPanel) drawList(scene ui.Rect) {
+func (p *pathsPanel) drawList(ui.Rect) {
 	if !p.open {
 		return
 	}
 	c, w := p.ui, p.stage.World
-	r := scene.Inset(ui.Pad, ui.Pad)
-	r = r.CutRight(min(r.W, 400))
-	r = r.CutBottom(min(r.H, 720))
-	c.Block(r)
-	c.Card(r)
-	r = r.Inset(ui.Pad, ui.Pad)
-	head := r.CutTop(ui.RowHeight)
-	p.open = !c.At(head.CutRight(ui.RowHeight)).IconButton(ui.IconClose, "Close the paths")
-	c.Text(head, "Indexes and their paths", ui.Style{Font: ui.Bold})
-	c.Area(r, func() {
+	dismissed := c.Modal("Indexes and their paths", 480, 880, func(ui.Rect) {
 		p.listWork("tick's work", "This tick", &w.Usage.Of, true)
 		p.note("Click a path to pause on the next event that takes it.")
 		picked := c.List("path list", ui.List{
@@ -93,6 +79,7 @@ func (p *pathsPanel) drawList(scene ui.Rect) {
 			p.await(spatial.Path(1) << picked.Clicked)
 		}
 	})
+	p.open = p.open && !dismissed
 }
 
 // await plays until an event takes a path. A second click on the same path stops waiting.

@@ -93,7 +93,7 @@ func (a *App) inspectShape(x *world.Explanation) {
 	c, e := a.ui, &x.Event
 	switch e.Op {
 	case workload.Circle, workload.Sphere:
-		a.pointRow("round", e.A)
+		a.pointRow("at", e.A)
 		c.KeyValue("radius", figure.Number(e.R))
 	case workload.Rect, workload.Box, workload.Count:
 		a.pointRow("from", e.A)

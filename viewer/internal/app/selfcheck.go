@@ -13,9 +13,16 @@ import (
 
 // selfCheckFeature shows the self-check's state, and takes the user to whatever the world has stopped on.
 func selfCheckFeature(a *App) feature {
+	var fault world.Fault
+	var earlier int64 // disagreements from before the fault last changed
 	return feature{
+		update: func() {
+			if w := a.stage.World; w.Fault() != fault {
+				fault, earlier = w.Fault(), w.Checks.Disagreements
+			}
+		},
 		opened: func(old *overlays.Stage) {
-			if old != nil {
+			if fault, earlier = a.stage.World.Fault(), 0; old != nil && (old.Crowd == nil) == (a.stage.Crowd == nil) {
 				a.stage.World.SetSelfCheck(old.World.SelfCheck())
 			}
 		},
@@ -26,7 +33,7 @@ func selfCheckFeature(a *App) feature {
 				a.withdraw("stop")
 			}
 		},
-		status: a.drawSelfCheck,
+		status: func(bar *ui.Rect) { a.drawSelfCheck(bar, a.stage.World.Checks.Disagreements-earlier) },
 		inspect: func() {
 			if stop := a.stage.World.Stop; stop != nil && stop.Disagrees() {
 				a.ui.Section("Wrong answer", true, func() { a.inspectDisagreement(stop) })
@@ -35,7 +42,7 @@ func selfCheckFeature(a *App) feature {
 	}
 }
 
-func (a *App) drawSelfCheck(bar *ui.Rect) {
+func (a *App) drawSelfCheck(bar *ui.Rect, wrong int64) {
 	w := a.stage.World
 	label, style := "self-check", ui.ButtonStyle{Icon: ui.IconCheck, Color: ui.Hit}
 	tip := fmt.Sprintf("A sample of the queries is asked again: so far %s of every entity, %s of every triangle, and %s of the other column layout. %s. Click to switch it off.",
@@ -44,8 +51,8 @@ func (a *App) drawSelfCheck(bar *ui.Rect) {
 	case !w.SelfCheck():
 		label, style = "check off", ui.ButtonStyle{Icon: ui.IconMinus, Color: ui.Dim}
 		tip = "The self-check asks a sample of the queries again of a plain scan, and pauses if they disagree. Click to switch it on."
-	case w.Checks.Disagreements > 0:
-		label, style = figure.Short(w.Checks.Disagreements)+" wrong", ui.ButtonStyle{Icon: ui.IconWarning, Color: ui.Fault}
+	case wrong > 0:
+		label, style = figure.Short(wrong)+" wrong", ui.ButtonStyle{Icon: ui.IconWarning, Color: ui.Fault}
 	}
 	if a.statusButton(bar, label+"##self-check", "00.0k wrong", style) {
 		w.SetSelfCheck(!w.SelfCheck())
@@ -72,7 +79,7 @@ func (a *App) showStop(stop *world.Stop) {
 	if box.Empty() {
 		return
 	}
-	if a.frame(box); who.Kind != overlays.Nothing {
+	if a.frame(box.Grow(2 * s.Metre())); who.Kind != overlays.Nothing {
 		a.cutAbove(s.Bounds(who))
 	}
 }

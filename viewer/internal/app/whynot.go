@@ -85,7 +85,7 @@ func (a *App) whyNotButton() {
 
 // drawQuestion shows the reason on a card over the scene, so that no row of the inspector moves under the pointer.
 func (a *App) drawQuestion(scene ui.Rect) {
-	const width, axesRoom = 264, 92
+	const width, axesRoom = 248, 92
 	c, s := a.ui, a.stage
 	title, text, ink := "Why not this one?", "Click any entity or triangle.", ui.Ink
 	if reason, ok := s.WhyNot(s.Questioned); ok && !a.asking {
@@ -93,7 +93,7 @@ func (a *App) drawQuestion(scene ui.Rect) {
 	} else if !a.asking {
 		return
 	}
-	lines := float32(int(ui.TextWidth(text, ui.Style{})/(width-64)) + 1)
+	lines := float32(int(ui.TextWidth(text, ui.Style{})/(width-40)) + 1)
 	height := 64 + 18*lines
 	r := ui.Rect{X: scene.Right() - width - ui.Pad, Y: scene.Bottom() - axesRoom - height, W: width, H: height}
 	c.Block(r)

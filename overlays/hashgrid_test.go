@@ -1,0 +1,108 @@
+package overlays
+
+import (
+	"strings"
+	"testing"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/spatial"
+)
+
+// crowdedHouse stages the house with a small table, so that cells share buckets.
+func crowdedHouse(t testing.TB, entities int) *Stage {
+	t.Helper()
+	level := houseLevel()
+	level.Rules.HashGrid.Buckets = 256
+	s := stageOf(t, level, entities, "hashgrid", "entities", "query")
+	s.Cut = false
+	advance(t, s, 2)
+	return s
+}
+
+func ask(s *Stage, e workload.Event) {
+	e.Mask = workload.Everyone
+	s.Pin(e)
+	s.Follow(play.Query{Asker: workload.User, Op: e.Op})
+}
+
+func TestEntitiesViewPictures(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		entities int
+	}{{"hashgrid", 37}, {"hashgrid-throng", 500}} {
+		s := crowdedHouse(t, c.entities)
+		ask(s, workload.Event{Op: workload.Circle, A: spatial.Vec3F{5, 0, 4}, R: 3})
+		golden(t, c.name, s)
+	}
+}
+
+func TestEveryOpIsDrawnAndItsRowsBeginWithItsAnswer(t *testing.T) {
+	s := crowdedHouse(t, 37)
+	for op := workload.Floor; op < workload.Ops; op++ {
+		ask(s, workload.Event{Op: op, A: spatial.Vec3F{-6, 1, -6}, B: spatial.Vec3F{6, 0, 6}, R: 9, N: 5})
+		s.Render(render.Viewport{Width: 320, Height: 200}, render.Quality{})
+		x, legends := s.Explained(), s.Legends()
+		if title := legends[len(legends)-1].Title; !strings.Contains(title, op.String()) || s.ShapeBounds(x).Empty() {
+			t.Errorf("%v has the legend %q and the bounds %v", op, title, s.ShapeBounds(x))
+		}
+		rows := PainterOf[*Query](s).Rows(s)
+		for i, id := range x.IDs {
+			if i >= len(rows) || rows[i].ID != id || rows[i].Fate != world.InAnswer {
+				t.Fatalf("%v found %v, and its rows are %+v", op, x.IDs, rows)
+			}
+		}
+	}
+}
+
+func TestACellKnowsItsCountAndItsBucket(t *testing.T) {
+	s := crowdedHouse(t, 200)
+	grid, shared := s.World.Grid(), 0
+	for _, e := range s.World.Entities() {
+		own := grid.CellOf(e.Center.XZ())
+		cell, others := PainterOf[*HashGrid](s).Bucket(s, s.HashCellAt(own, 0))
+		var count, guests int32
+		for _, other := range s.World.Entities() {
+			if at := grid.CellOf(other.Center.XZ()); at == own {
+				count++
+			} else if grid.BucketOf(at) == grid.BucketOf(own) {
+				guests++
+			}
+		}
+		for _, other := range others {
+			guests -= other.Count
+			shared++
+		}
+		if cell.Count != count || guests != 0 {
+			t.Fatalf("cell %v counts %d, want %d; its bucket is %d entities short", own, cell.Count, count, guests)
+		}
+	}
+	if shared == 0 {
+		t.Error("no cells share a bucket")
+	}
+}
+
+func TestATrialAsksTheTicksQueries(t *testing.T) {
+	s := crowdedHouse(t, 200)
+	work, live := s.HashWork(), s.World.Usage.Of[world.HashGrid]
+	trial, err := work.Try(s.World.Settings.HashGrid, workload.MaxBuffer)
+	if err != nil || trial.Queries != live.Queries || trial.Bytes != s.World.Grid().Bytes() || trial.Cells < live.Cells {
+		t.Fatalf("the trial is %+v (%v), and the live grid did %+v", trial, err, live)
+	}
+	if tight, _ := work.Try(s.World.Settings.HashGrid, 1); tight.Full <= trial.Full {
+		t.Errorf("a buffer of one is full %d times, and a large one %d", tight.Full, trial.Full)
+	}
+}
+
+func BenchmarkEntitiesView(b *testing.B) {
+	s := demoStage(b, "hashgrid", "entities", "query")
+	s.Crowd.SetEntities(10_000)
+	for b.Loop() {
+		b.StopTimer()
+		advance(b, s, 1)
+		b.StartTimer()
+		s.Render(render.Viewport{Width: 1080, Height: 820}, render.Quality{})
+	}
+}
