@@ -2,6 +2,7 @@ package overlays
 
 import (
 	"image/color"
+	"math"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/render"
@@ -54,7 +55,10 @@ type census struct {
 func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 	var counts [workload.Kinds]int
 	x := s.DrawnQuery()
-	dots := !flat && s.dotted()
+	dots, width := !flat && s.dotted(), float32(0)
+	if dots {
+		width = s.dotWidth()
+	}
 	for id, e := range s.World.Entities() {
 		if e.Kind.Flat() != flat {
 			continue
@@ -76,7 +80,7 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 			drawArea(c, e, style, float32(s.World.UnitsPerMetre))
 		case dots && !chosen && (candidate == nil || candidate.Fate != world.InAnswer || len(x.IDs) > throng):
 			if candidate == nil || len(x.Candidates) > mostSigns { // or else its sign stands for it
-				drawDot(c, e, feet, style, s.Metre())
+				drawDot(c, e.Kind, s.dotOf(&e.Body), width, style)
 			}
 		case candidate != nil && candidate.Fate == world.InAnswer:
 			style.Color = palette.Hit
@@ -112,11 +116,31 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 	}
 }
 
-// drawDot stands in for a body. It shrinks with distance, so that the floor always shows between a crowd's dots.
-func drawDot(c *Canvas, e *world.Entity, feet spatial.Vec3F, style render.Style, metre float32) {
-	size := min(.36*metre/float32(c.View.PixelSize(feet.D())), 10)
-	style.Color = palette.Alpha(style.Color, max(size/4, .45))
-	c.Marker(feet.Add(spatial.Vec3F{0, metre / 8, 0}), looks[e.Kind].Shape, max(size, 1.5), style)
+// dotWidth returns a width, in the level's units, at which the floor shows between the crowd's dots.
+func (s *Stage) dotWidth() float32 {
+	cells := PainterOf[*HashGrid](s)
+	cells.survey(s)
+	spacing := float64(s.World.Grid().Options().CellSize) * math.Sqrt(float64(len(cells.cells))/float64(s.World.Population()))
+	return min(.36*s.Metre(), float32(spacing)/3)
+}
+
+// drawDot stands in for a body. A small one is a speck, since a marker's outline would hide the floor.
+func drawDot(c *Canvas, kind workload.Kind, at spatial.Vec3F, width float32, style render.Style) {
+	pixel := float32(c.View.PixelSize(at.D()))
+	if size := width / pixel; size >= 4 {
+		c.Marker(at, looks[kind].Shape, min(size, 10), style)
+	} else {
+		style.Color, style.Width = palette.Alpha(style.Color, max(size/2, .4)), max(size*.7, 1)
+		c.Line(at, at.Add(spatial.Vec3F{pixel * style.Width, 0, 0}), style)
+	}
+}
+
+// dotOf returns where a body's dot lies: just over its feet.
+func (s *Stage) dotOf(b *world.Body) spatial.Vec3F {
+	if b.Kind.Flat() {
+		return b.Center
+	}
+	return b.Center.Add(spatial.Vec3F{0, s.Metre()/8 - b.Half[1] - b.Radius, 0})
 }
 
 func drawBody(c *Canvas, e *world.Entity, feet spatial.Vec3F, style render.Style) {

@@ -132,7 +132,7 @@ func (o *Query) Draw(s *Stage, c *Canvas) {
 		}
 		at := crown(&row.Body)
 		if s.dotted() && (row.Fate != world.InAnswer || len(x.IDs) > throng) && target != s.Hovered {
-			at = row.Center.Sub(spatial.Vec3F{0, row.Half[1] + row.Radius - s.Metre()/8, 0})
+			at = s.dotOf(&row.Body)
 		}
 		if c.Marker(at, look.shape, size, style); target == s.Hovered {
 			c.Marker(at, render.Ring, 20, style)

@@ -46,5 +46,9 @@ func (s *Stage) drawQuestioned(c *Canvas) {
 		c.Loop(triangle[:], style)
 	}
 	c.Marker(at, render.Ring, 18, style)
+	const longest = 44 // letters that a label holds
+	if len(reason.Text) > longest {
+		reason.Text = reason.Fate.String()
+	}
 	c.Label(at, reason.Text, style)
 }
