@@ -54,7 +54,7 @@ func (o *HashGrid) survey(s *Stage) {
 		return
 	}
 	if o.grid != w.Grid() {
-		o.at, o.scale = map[hashgrid.Cell]int32{}, render.Scale{Ramp: countRamp, Min: 1, Max: 4, Log: true, Whole: true, Unit: "entities in a cell"}
+		o.at, o.scale = map[hashgrid.Cell]int32{}, render.Scale{Ramp: countRamp, Min: 1, Max: 4, Whole: true, Unit: "entities in a cell"}
 	}
 	o.grid, o.ticks, o.metre, o.shared, o.fullest = w.Grid(), w.Ticks, s.Metre(), 0, 0
 	o.cells = o.grid.AppendOccupied(o.cells[:0])
@@ -72,7 +72,7 @@ func (o *HashGrid) survey(s *Stage) {
 	}
 	// The scale rises at once and falls late, so that colours keep their meaning from tick to tick.
 	if top := max(4, float64(int64(1)<<bits.Len32(uint32(max(o.fullest, 1)-1)))); top > o.scale.Max || 4*top <= o.scale.Max {
-		o.scale.Max = top
+		o.scale.Max, o.scale.Log = top, top > 128
 	}
 }
 

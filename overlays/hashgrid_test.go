@@ -106,3 +106,13 @@ func BenchmarkEntitiesView(b *testing.B) {
 		s.Render(render.Viewport{Width: 1080, Height: 820}, render.Quality{})
 	}
 }
+
+func TestASpeckCanBePicked(t *testing.T) {
+	s := crowdedHouse(t, 500)
+	s.Observer = s.Observer.Top().Zoom(s.Observer.Target(), 3)
+	picture(t, s)
+	x, y := pixelOf(t, s, spatial.Vec3F{4, 0, 4})
+	if got, _ := s.Pick(x, y); got.Kind != Entity || s.World.Entity(got.ID).SquaredDistance(spatial.Vec3F{4, 1, 4}) > 9 {
+		t.Errorf("picked %+v", got)
+	}
+}

@@ -145,6 +145,9 @@ func (o *Query) Draw(s *Stage, c *Canvas) {
 			legend.Swatches = append(legend.Swatches, render.Swatch{Color: look.color, Shape: look.shape, Label: f.String(), Value: figure.Count(n)})
 		}
 	}
+	if x.Answer.Full {
+		legend.Lines = append(legend.Lines, "It stopped when its buffer was full.")
+	}
 	if !x.Event.Op.ListsIDs() {
 		legend.Lines = append(legend.Lines, "Found "+x.Describe(x.Event.Op))
 	}

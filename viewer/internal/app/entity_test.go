@@ -152,3 +152,13 @@ func TestAFaultIsSignedAndCaught(t *testing.T) {
 		t.Errorf("the fault is still %v", s.World.Fault())
 	}
 }
+
+func TestASourceWithNoCrowdHidesItsControls(t *testing.T) {
+	w, s := entitiesView(t)
+	s.Crowd = nil
+	w.Slide("Table size", 0)
+	w.idle()
+	if w.want("Before", "Rectangle"); w.Has("Walkers") || w.Has("Buffer size") || w.Has("Limit it") {
+		t.Errorf("the window shows %q", w.Texts())
+	}
+}
