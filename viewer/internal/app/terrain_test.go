@@ -69,7 +69,11 @@ func TestTheTerrainIsTunedAndInspected(t *testing.T) {
 	if !w.streamed().IslandKey {
 		t.Error("the fault is off")
 	}
-	w.want("Wrong tiles")
+	w.want("Wrong tiles", "Fault on: island-key")
+	w.Click("Faults")
+	if w.Click("island-key"); w.app.islandKeyFault() {
+		t.Error("the Faults menu left the fault on")
+	}
 
 	w.app.open(yard(t))
 	if w.idle(); w.app.hasTerrain() || w.app.land.View() != nil || w.Has("Workers") {
