@@ -156,6 +156,7 @@ func TestAFaultIsSignedAndCaught(t *testing.T) {
 func TestASourceWithNoCrowdHidesItsControls(t *testing.T) {
 	w, s := entitiesView(t)
 	s.Crowd = nil
+	w.Step(2)
 	w.Slide("Table size", 0)
 	w.idle()
 	if w.want("Before", "Rectangle"); w.Has("Walkers") || w.Has("Buffer size") || w.Has("Limit it") {
