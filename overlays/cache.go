@@ -74,6 +74,8 @@ func (k *Cache) observe(w *world.World) {
 	}
 }
 
+func (k *Cache) forget() { k.log = cacheLog{visits: k.log.visits[:0], columns: k.log.columns[:0]} }
+
 // from returns the last tick that has left the heatmap. A large crowd fills the log, and fades sooner.
 func (k *Cache) from(s *Stage) int {
 	k.log.attach(s.World.CacheTable(), s.World.Ticks)

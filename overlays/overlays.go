@@ -28,6 +28,7 @@ var All = []Overlay{
 	{"cells", "Grid cells", "The column grid's cells, lying on the surfaces that they index.", palette.Viridis.At(.5), painter[Cells]},
 	{"cache", "Cache heatmap", "Where look-aheads hit the private tier, hit the shared one, or missed.", palette.SkyBlue, painter[Cache]},
 	{"hashgrid", "Hash grid", "The cells that hold entities, by count, and those that share a bucket.", palette.Viridis.At(.75), painter[HashGrid]},
+	{"change", "Change in cost", "Where the second of two compared settings does more or less work than the first.", palette.Vermillion, painter[Change]},
 	{"spanning", "Spanning list", "Triangles too large for flat's cells, which every query of their room tests.", palette.Purple, painter[Spanning]},
 	{"candidates", "Candidates", "The selected column query: its cell, and each candidate coloured by its fate.", palette.Hit, painter[Candidates]},
 	{"rtree", "R-tree nodes", "The level's tree at one depth, and what the selected query did with each node.", palette.Orange, painter[Tree]},
@@ -45,6 +46,11 @@ type Painter interface {
 // observer is a Painter that keeps a history. It sees every frame, switched on or not.
 type observer interface {
 	observe(w *world.World)
+}
+
+// forgetter is an observer whose history would mislead after a jump in time.
+type forgetter interface {
+	forget()
 }
 
 // picker is a Painter that gives a meaning to points on surfaces. It is asked while switched on.

@@ -119,12 +119,29 @@ func (s *Stage) Step() error {
 	if err := s.Player.Step(); err != nil {
 		return err
 	}
+	s.Observe()
+	return nil
+}
+
+// Observe shows the overlays that keep a history a tick that the caller has played.
+func (s *Stage) Observe() {
 	for _, p := range s.painters {
 		if o, ok := p.(observer); ok {
 			o.observe(s.World)
 		}
 	}
-	return nil
+}
+
+// Jump shows a player of the same level at another time, which may be the stage's own after a seek. Histories start
+// afresh, from the tick that it shows.
+func (s *Stage) Jump(p *play.Player) {
+	s.Player, s.shaded = p, s.shaded[:0]
+	for _, p := range s.painters {
+		if f, ok := p.(forgetter); ok {
+			f.forget()
+		}
+	}
+	s.Observe()
 }
 
 // Overview returns the camera that shows the level best in a picture of this width over height.

@@ -3,6 +3,8 @@
 package viewer
 
 import (
+	"errors"
+
 	"plumbline/internal/world"
 	"plumbline/loaders"
 	"plumbline/viewer/internal/app"
@@ -21,6 +23,5 @@ func Run(paths []string, options loaders.Options, fault world.Fault, islandKey b
 		Title: "Plumbline", Width: width, Height: height,
 		Closed: func(w, h int) { width, height = w, h },
 	})
-	_ = a.Close(width, height) // a home folder that cannot be written to is no reason to fail
-	return err
+	return errors.Join(err, a.Close(width, height))
 }

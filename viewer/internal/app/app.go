@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"plumbline/internal/timeline"
 	"plumbline/internal/world"
 	"plumbline/loaders"
 	"plumbline/overlays"
@@ -37,12 +38,14 @@ type App struct {
 	prefs  files.Prefs
 
 	stage *overlays.Stage // nil until a level has opened
+	deck  *timeline.Deck  // plays the stage; nothing else may step it
 	view  int             // into overlays.Views
 	hover overlays.Target // what a panel or the scene points at in this frame
 
 	features []feature
 	opener   opener
 	playback playback
+	timeline timelinePanel
 	camera   cameraControl
 	viewport viewport
 	tuner    tuner
@@ -85,6 +88,7 @@ func New(config Config) *App {
 func (a *App) Size() (width, height int) { return a.prefs.Width, a.prefs.Height }
 
 // Close stops all background work, and remembers the window's size and recent files.
+// Its error is that of a recording that it could not finish.
 func (a *App) Close(width, height int) error {
 	for _, f := range a.features {
 		call(f.close)
@@ -93,7 +97,11 @@ func (a *App) Close(width, height int) error {
 	a.workers.Wait()
 	a.opener.close()
 	a.prefs.Width, a.prefs.Height = width, height
-	return a.prefs.Save(a.config.PrefsPath)
+	_ = a.prefs.Save(a.config.PrefsPath) // a home folder that cannot be written to is no reason to fail
+	if a.deck == nil {
+		return nil
+	}
+	return a.deck.Close()
 }
 
 // Frame handles one frame's input and returns what to draw.

@@ -11,7 +11,10 @@ import (
 var features = []func(*App) feature{
 	faultsFeature,
 	selfCheckFeature,
+	timelineFeature,
+	recordFeature,
 	selectionFeature,
+	compareFeature,
 	entityFeature,
 	crowdFeature,
 	hashGridFeature,
@@ -36,6 +39,7 @@ type feature struct {
 
 	update  func()                        // once a frame, before anything is drawn
 	ticked  func()                        // after each tick
+	jumped  func()                        // after a seek; a.stage.World may be another world
 	retuned func(before loaders.Settings) // the world has new index settings
 
 	controls func()                // sections of the sidebar; show only those of overlays that are on
@@ -43,6 +47,7 @@ type feature struct {
 	status   func(bar *ui.Rect)    // cuts its widgets off the right of the status bar
 	dock     func(window *ui.Rect) // cuts a panel off the window, above the status bar
 	float    func(scene ui.Rect)   // dialogs, and cards over the scene
+	marks    func() []mark         // signs on the timeline, by position; the timeline asks in every frame
 
 	describe func(t overlays.Target) string            // a target's tooltip, or "" if it is not this feature's
 	click    func(thing, surface overlays.Target) bool // claims a left click in the scene

@@ -24,14 +24,14 @@ type window struct {
 }
 
 // start opens a window of the smallest size on files, and waits for the load to end, well or badly.
-// It is paused at the first tick, so that a test decides when the world moves.
+// It is paused at the first tick, so that a test decides when the world moves, and its timeline is folded away.
 func start(t *testing.T, files ...string) *window { return startSized(t, 1024, 640, files...) }
 
 func startSized(t *testing.T, width, height float32, files ...string) *window {
 	t.Helper()
 	w := &window{t: t, clipboard: &ui.MemoryClipboard{}}
 	w.app = New(Config{Files: files, Clipboard: w.clipboard, PrefsPath: filepath.Join(t.TempDir(), "prefs.json")})
-	w.app.playback.playing = false
+	w.app.playback.playing, w.app.timeline.folded = false, true
 	t.Cleanup(func() {
 		if err := w.app.Close(int(width), int(height)); err != nil {
 			t.Error(err)

@@ -42,7 +42,7 @@ func (a *App) levelShortcuts() {
 		key ui.Key
 		do  func()
 	}{
-		{ui.KeySpace, func() { a.playback.playing = !a.playback.playing }},
+		{ui.KeySpace, a.togglePlay},
 		{"Period", a.stepForward},
 		{"F", a.frameSelection},
 		{"T", a.toggleTop},

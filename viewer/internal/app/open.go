@@ -10,13 +10,15 @@ import (
 
 	"plumbline/assets"
 	"plumbline/internal/play"
+	"plumbline/internal/recording"
+	"plumbline/internal/timeline"
 	"plumbline/loaders"
 	"plumbline/overlays"
 	"plumbline/viewer/internal/files"
 	"plumbline/viewer/internal/ui"
 )
 
-var extensions = []string{".glb", ".gltf", loaders.RulesSuffix}
+var extensions = []string{".glb", ".gltf", recording.Extension, loaders.RulesSuffix}
 
 const (
 	settle  = 200 * time.Millisecond // a changed file is read once it has been left alone this long
@@ -28,6 +30,30 @@ type origin struct {
 	name  string // for the progress bar
 	path  string // for the recent files; may be empty
 	fetch func(ctx context.Context, options loaders.Options) (*play.Player, error)
+
+	// replay stands in for fetch where the frames end and can be sought. timeline.Capture makes any such source one.
+	replay func(ctx context.Context, options loaders.Options) (*recording.Playback, error)
+}
+
+// loaded is what an origin gave. A live player has no deck yet, as that has a goroutine that nobody would end if the
+// load were abandoned.
+type loaded struct {
+	stage *overlays.Stage
+	deck  *timeline.Deck
+}
+
+func (o origin) get(ctx context.Context, options loaders.Options) (*play.Player, *timeline.Deck, error) {
+	if o.replay == nil {
+		player, err := o.fetch(ctx, options)
+		return player, nil, err
+	}
+	playback, err := o.replay(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	playback.World.SetSelfCheck(true)
+	deck, err := timeline.Recorded(playback)
+	return playback.Player, deck, err
 }
 
 type progress struct {
@@ -76,7 +102,27 @@ func (a *App) open(paths ...string) {
 			path = paths[i]
 		}
 	}
+	if path != play.BuiltIn && recording.Is(path) {
+		a.load(recordingOrigin(path), false)
+		return
+	}
 	a.load(levelOrigin(path), false)
+}
+
+func recordingOrigin(path string) origin {
+	return origin{name: filepath.Base(path), path: path, replay: func(_ context.Context, options loaders.Options) (*recording.Playback, error) {
+		options.Progress(0, "Checking the recording")
+		r, err := recording.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		options.Progress(.5, "Building the indexes")
+		site, err := r.Site(options.Set...)
+		if err != nil {
+			return nil, errors.Join(err, r.Close())
+		}
+		return r.Play(site)
+	}}
 }
 
 func levelOrigin(path string) origin {
@@ -113,21 +159,23 @@ func (a *App) load(from origin, again bool) {
 	options := a.config.Load
 	options.Progress = func(fraction float64, what string) { o.progress.Store(&progress{fraction, what}) }
 	fault := a.config.Fault
-	background(a, &o.job, func(ctx context.Context) (*overlays.Stage, error) {
-		player, err := from.fetch(ctx, options)
+	background(a, &o.job, func(ctx context.Context) (loaded, error) {
+		player, deck, err := from.get(ctx, options)
 		if err != nil {
-			return nil, err
+			return loaded{}, err
 		}
 		if err := player.SetFault(fault); err != nil {
-			return nil, err
+			return loaded{}, err
 		}
 		options.Progress(.85, "Preparing the picture")
-		stage := overlays.NewStage(player)
-		return stage, stage.Step()
-	}, func(stage *overlays.Stage, err error) {
+		return loaded{overlays.NewStage(player), deck}, nil
+	}, func(l loaded, err error) {
+		if err == nil {
+			err = l.start()
+		}
 		switch {
 		case err == nil:
-			a.adopt(stage, from, again)
+			a.adopt(l, from, again)
 		case again && errors.Is(err, loaders.ErrIncomplete) && o.tries < retries:
 			o.tries++
 			o.retryAt = a.now + settle<<o.tries
@@ -135,6 +183,18 @@ func (a *App) load(from origin, again bool) {
 			a.fail("open", err)
 		}
 	})
+}
+
+// start plays the first tick.
+func (l *loaded) start() error {
+	if l.deck == nil {
+		l.deck = timeline.Live(l.stage.Player)
+	}
+	if err := l.deck.Step(); err != nil {
+		return errors.Join(err, l.deck.Close())
+	}
+	l.stage.Observe()
+	return nil
 }
 
 // reload reads the open files again.
@@ -145,12 +205,16 @@ func (a *App) reload() {
 	}
 }
 
-func (a *App) adopt(stage *overlays.Stage, from origin, again bool) {
-	old := a.stage
-	a.stage, a.opener.current = stage, from
+func (a *App) adopt(l loaded, from origin, again bool) {
+	old, stage := a.stage, l.stage
+	a.notices.clear(again)
+	if a.deck != nil {
+		a.stopRecording()
+		_ = a.deck.Close() // with no recording under way, it has nothing to lose
+	}
+	a.stage, a.deck, a.opener.current = stage, l.deck, from
 	a.tuner.job.stop()
 	a.tuner.wanted = stage.World.Settings
-	a.notices.clear(again)
 	if again {
 		a.keepView(old)
 	} else {
@@ -221,7 +285,7 @@ func (a *App) drawOpener(scene ui.Rect) {
 		})
 	case a.stage == nil:
 		c.Area(card, func() {
-			c.Label("Drop a .glb or .gltf level here.", ui.Style{Color: ui.Dim, Align: ui.AlignCenter})
+			c.Label("Drop a .glb or .gltf level here, or a .plumb recording.", ui.Style{Color: ui.Dim, Align: ui.AlignCenter})
 			c.Row([]float32{0, 0}, func() {
 				if c.PrimaryButton("Choose a file") {
 					a.showOpenDialog()

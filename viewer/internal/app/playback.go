@@ -37,12 +37,17 @@ func (a *App) advance() {
 
 // tick plays one tick. At the end of the source, or on an error, it pauses.
 func (a *App) tick() {
-	if err := a.stage.Step(); err != nil {
+	if err := a.deck.Step(); err != nil {
 		if a.playback.playing = false; !errors.Is(err, io.EOF) {
 			a.fail("play", err)
 		}
 		return
 	}
+	if a.deck.Player() != a.stage.Player {
+		a.jump()
+		return
+	}
+	a.stage.Observe()
 	if stop := a.stage.FollowStop(); stop != nil {
 		a.playback.playing = false
 		a.warn("stop", stop.String())
@@ -56,4 +61,47 @@ func (a *App) tick() {
 func (a *App) stepForward() {
 	a.playback.playing = false
 	a.tick()
+}
+
+func (a *App) stepBack() { a.seek(a.deck.Position() - 1) }
+
+// togglePlay pauses or plays. A recording that has ended plays again from its start.
+func (a *App) togglePlay() {
+	playing := !a.playback.playing
+	if chart := a.deck.Chart(); playing && a.deck.File() != nil && a.deck.Position() == chart.End()-1 {
+		a.seek(chart.First)
+	}
+	a.playback.playing = playing
+}
+
+// seek pauses at a position of the timeline, or the nearest that there is.
+func (a *App) seek(position int) {
+	a.playback.playing = false
+	if position = a.deck.Chart().Clamp(position); position != a.deck.Position() {
+		a.replay(position)
+	}
+}
+
+func (a *App) replay(position int) {
+	if err := a.deck.Seek(position); err != nil {
+		a.fail("play", err)
+	}
+	a.withdraw("stop")
+	a.jump()
+}
+
+// goLive leaves the last thirty seconds, and plays on.
+func (a *App) goLive() {
+	a.seek(a.deck.Chart().End())
+	a.playback.playing = true
+}
+
+// jump shows the deck's frame, which does not follow the one that was shown before.
+func (a *App) jump() {
+	a.stage.Jump(a.deck.Player())
+	a.followWithCut()
+	a.redraw()
+	for _, f := range a.features {
+		call(f.jumped)
+	}
 }

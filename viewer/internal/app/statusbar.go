@@ -28,20 +28,7 @@ func (a *App) drawStatusBar(r ui.Rect) {
 	c, p := a.ui, &a.playback
 	c.Pane(r)
 	r = r.Inset(ui.Pad, 0)
-	c.Bar(r.CutLeft(sidebarWidth), func() {
-		icon, label := ui.IconPlay, "Play (Space)"
-		if p.playing {
-			icon, label = ui.IconPause, "Pause (Space)"
-		}
-		if c.IconButton(icon, label+"##play") {
-			p.playing = !p.playing
-		}
-		if c.IconButton(ui.IconStepForward, "One tick on (.)") {
-			a.stepForward()
-		}
-		a.drawSpeed()
-		c.Label(fmt.Sprint("tick ", a.stage.World.Frame.Tick), ui.Style{Font: ui.Mono})
-	})
+	a.drawTransport(&r)
 
 	rate := "paused"
 	if p.meter.count(a.now); p.playing {
@@ -53,7 +40,47 @@ func (a *App) drawStatusBar(r ui.Rect) {
 			f.status(&r)
 		}
 	}
-	a.drawUsage(r)
+	if a.timeline.folded {
+		a.drawUsage(r)
+	}
+}
+
+// drawTransport cuts the controls of time off the left of the status bar.
+func (a *App) drawTransport(bar *ui.Rect) {
+	c := a.ui
+	button := func(icon ui.Icon, label string) bool {
+		return c.At(bar.CutLeft(ui.RowHeight+2).Centered(ui.RowHeight, ui.RowHeight)).IconButton(icon, label)
+	}
+	icon, label := ui.IconChevronDown, "Hide the timeline (L)"
+	if a.timeline.folded {
+		icon, label = ui.IconChevronUp, "Show the timeline (L)"
+	}
+	if button(icon, label+"##fold") {
+		a.timeline.folded = !a.timeline.folded
+	}
+	if button(ui.IconStart, "Go to the start (Shift+,)") {
+		a.seek(0)
+	}
+	if button(ui.IconStepBack, "One tick back (,)") {
+		a.stepBack()
+	}
+	if icon, label = ui.IconPlay, "Play (Space)"; a.playback.playing {
+		icon, label = ui.IconPause, "Pause (Space)"
+	}
+	if button(icon, label+"##play") {
+		a.togglePlay()
+	}
+	if button(ui.IconStepForward, "One tick on (.)") {
+		a.stepForward()
+	}
+	c.Bar(bar.CutLeft(164), func() {
+		a.drawSpeed()
+		style := ui.Style{Font: ui.Mono}
+		if a.deck.Recorder() != nil {
+			style.Color = ui.Fault
+		}
+		c.Label(fmt.Sprint("tick ", a.stage.World.Frame.Tick), style)
+	})
 }
 
 func (a *App) drawSpeed() {

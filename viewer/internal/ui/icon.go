@@ -10,6 +10,7 @@ const (
 	IconPause
 	IconStepForward
 	IconStepBack
+	IconStart
 	IconStop
 	IconRecord
 	IconEye
@@ -51,6 +52,7 @@ var figures = [...]figure{
 	IconPause:        {fills: [][]float32{{4, 3, 7, 3, 7, 13, 4, 13}, {9, 3, 12, 3, 12, 13, 9, 13}}},
 	IconStepForward:  {fills: [][]float32{{3, 3, 10.5, 8, 3, 13}, {11, 3, 13, 3, 13, 13, 11, 13}}},
 	IconStepBack:     {fills: [][]float32{{13, 3, 5.5, 8, 13, 13}, {3, 3, 5, 3, 5, 13, 3, 13}}},
+	IconStart:        {fills: [][]float32{{1, 3, 3, 3, 3, 13, 1, 13}, {9, 3, 3, 8, 9, 13}, {15, 3, 9, 8, 15, 13}}},
 	IconStop:         {fills: [][]float32{{3, 3, 13, 3, 13, 13, 3, 13}}},
 	IconRecord:       {discs: [][3]float32{{8, 8, 5}}},
 	IconEye:          {strokes: [][]float32{eyelids}, discs: [][3]float32{{8, 8, 2}}},

@@ -1,0 +1,270 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/timeline"
+	"plumbline/internal/world"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+// comparer runs what the timeline holds under two settings.
+type comparer struct {
+	asking bool
+	typed  [2][]string // A's and B's value of each of indexKeys
+	seen   [2]loaders.Settings
+
+	job    job
+	done   *atomic.Uint64 // the bits of the fraction
+	result *timeline.Comparison
+}
+
+var (
+	indexKeys = timeline.IndexKeys()
+	choices   = map[string][]string{"column.layout": {"scan", "flat", "tuned"}, "cache.mode": {"off", "local", "shared"}}
+)
+
+func compareFeature(a *App) feature {
+	p := &a.timeline.compare
+	return feature{
+		opened: func(*overlays.Stage) {
+			p.typed, p.asking = [2][]string{}, false
+			a.endComparison()
+		},
+		inspect: func() {
+			if p.job.busy() || p.result != nil {
+				a.ui.Section("Two settings compared", true, a.inspectComparison)
+			}
+		},
+		float: func(ui.Rect) { a.drawCompareDialog() },
+		marks: func() []mark {
+			if p.result == nil || p.result.Differs < 0 {
+				return nil
+			}
+			return []mark{{at: p.result.Differs, color: ui.Fault, text: "A and B first answer differently here."}}
+		},
+	}
+}
+
+// showCompareDialog offers the level's settings against the present tuning, or else what was typed last.
+func (a *App) showCompareDialog() {
+	p := &a.timeline.compare
+	p.asking = true
+	for side, settings := range [2]loaders.Settings{a.stage.Level.Rules.Settings, a.tuner.wanted} {
+		if p.typed[side] != nil && settings == p.seen[side] {
+			continue
+		}
+		p.typed[side], p.seen[side] = nil, settings
+		for _, key := range indexKeys {
+			p.typed[side] = append(p.typed[side], settingText(settings, key))
+		}
+	}
+}
+
+func settingText(s loaders.Settings, key string) string {
+	text, _ := s.Get(key) // indexKeys lists only keys that exist
+	return strings.Trim(text, `"'`)
+}
+
+func (p *comparer) settings() (sides [2]loaders.Settings, err error) {
+	sides = p.seen
+	for side := range sides {
+		for i := 0; err == nil && i < len(indexKeys); i++ {
+			err = sides[side].Set(indexKeys[i], strings.TrimSpace(p.typed[side][i]))
+		}
+		if err == nil {
+			err = sides[side].Validate()
+		}
+		if err != nil {
+			return sides, fmt.Errorf("%c: %w", 'A'+side, err)
+		}
+	}
+	return sides, nil
+}
+
+func (a *App) drawCompareDialog() {
+	c, p := a.ui, &a.timeline.compare
+	if !p.asking {
+		return
+	}
+	widths := []float32{0, 132, 132}
+	dismissed := c.Modal("Compare two settings", 500, 500, func(r ui.Rect) {
+		foot := r.CutBottom(40)
+		c.Area(r, func() {
+			a.note(fmt.Sprintf("Both are given the same %s of work, and start with empty caches.", seconds(len(a.deck.Chart().Samples))))
+			c.Row(widths, func() {
+				for _, title := range []string{"Setting", "A", "B"} {
+					c.Label(title, ui.Style{Font: ui.Bold})
+				}
+			})
+			for i := range indexKeys {
+				c.Row(widths, func() { a.drawSettingRow(i) })
+			}
+		})
+		settings, err := p.settings()
+		c.Disabled(err != nil, func() {
+			if c.At(foot.CutRight(132).Inset(0, 8)).PrimaryButton("Run both") {
+				p.asking = false
+				a.compare(settings)
+			}
+		})
+		c.Area(foot, func() {
+			if err != nil {
+				c.Paragraph(err.Error(), ui.Style{Color: ui.Fault, Size: 12})
+			} else if settings[0] == settings[1] {
+				c.Paragraph("A and B are the same, which shows only how much the times vary.", ui.Style{Color: ui.Dim, Size: 12})
+			}
+		})
+	})
+	p.asking = p.asking && !dismissed
+}
+
+func (a *App) drawSettingRow(i int) {
+	c, p, key := a.ui, &a.timeline.compare, indexKeys[i]
+	style := ui.Style{Color: ui.Dim}
+	if p.typed[0][i] != p.typed[1][i] {
+		style = ui.Style{Color: ui.Accent, Font: ui.Bold}
+	}
+	c.Label(key, style)
+	for side := range p.typed {
+		name, text := fmt.Sprintf("%c %s", 'A'+side, key), &p.typed[side][i]
+		if options := choices[key]; options == nil {
+			c.TextField(name, text, ui.Field{Font: ui.Mono, Whole: true})
+		} else if chosen := max(slices.Index(options, *text), 0); c.Dropdown("##"+name, &chosen, options...) {
+			*text = options[chosen]
+		}
+	}
+}
+
+// compare pauses the window, which would take time from one side or the other, and move on from the compared ticks.
+func (a *App) compare(settings [2]loaders.Settings) {
+	p, site := &a.timeline.compare, a.stage.Site
+	held, first, err := a.deck.Held()
+	if err != nil {
+		a.fail("compare", err)
+		return
+	}
+	a.endComparison()
+	done := new(atomic.Uint64)
+	p.done, a.playback.playing = done, false
+	background(a, &p.job, func(ctx context.Context) (*timeline.Comparison, error) {
+		return timeline.Compare(ctx, held, first, site, settings, func(fraction float64) { done.Store(math.Float64bits(fraction)) })
+	}, func(result *timeline.Comparison, err error) {
+		if err != nil {
+			a.fail("compare", err)
+			return
+		}
+		p.result, a.timeline.folded, a.timeline.measure = result, false, timeline.Work
+		for index := range world.Indexes {
+			a.timeline.shown[index] = true
+		}
+		overlays.PainterOf[*overlays.Change](a.stage).Show(result.Changes)
+		a.stage.Show(overlays.View{Overlays: []string{"change", "entities"}})
+	})
+}
+
+func (a *App) endComparison() {
+	p := &a.timeline.compare
+	p.job.stop()
+	p.result = nil
+	overlays.PainterOf[*overlays.Change](a.stage).Show(nil)
+	if a.stage.On("change") {
+		a.showView(a.view)
+	}
+}
+
+func (a *App) inspectComparison() {
+	c, p := a.ui, &a.timeline.compare
+	r := p.result
+	if r == nil {
+		fraction := math.Float64frombits(p.done.Load())
+		c.Progress(fmt.Sprintf("Running both (%.0f%%)", 100*fraction), float32(fraction))
+		if c.Button("Cancel") {
+			p.job.stop()
+		}
+		return
+	}
+	if r.Differs < 0 {
+		c.Label("Same answers in all "+figure.Plural(r.Totals[0].Ticks, "tick"), ui.Style{Color: ui.Hit})
+	} else {
+		c.Label(fmt.Sprint("The answers differ from tick ", r.Charts[0].At(r.Differs).Tick), ui.Style{Color: ui.Fault})
+	}
+	for _, key := range indexKeys {
+		if was, now := settingText(r.Settings[0], key), settingText(r.Settings[1], key); was != now {
+			c.KeyValue(key, was+" → "+now)
+		}
+	}
+	a.drawTotals(r)
+	a.note("A's curves are the faint ones. Times are of one run; plumbline bench --vs says if a difference is real.")
+	c.Row([]float32{0, 0, 0}, func() {
+		if on := a.stage.On("change"); c.StyledButton("Heatmap", ui.ButtonStyle{On: on}) {
+			a.switchOverlay("change", !on)
+		}
+		if c.Button("Use B") {
+			a.retune(r.Settings[1])
+		}
+		c.Tip("Tune the window's indexes as B.")
+		if c.Button("Clear") {
+			a.endComparison()
+		}
+	})
+}
+
+// drawTotals tabulates the whole run in the timeline's measure, and then sums up in the other too.
+func (a *App) drawTotals(r *timeline.Comparison) {
+	c, m := a.ui, a.timeline.measure
+	row := func(style ui.Style, change ui.Color, cells ...string) {
+		line := c.Next(0, 15)
+		c.Text(line.CutLeft(72), cells[0], style)
+		style.Align = ui.AlignRight
+		if style.Font == ui.Regular {
+			style.Font = ui.Mono
+		}
+		width := line.W / 3
+		c.Text(line.CutLeft(width), cells[1], style)
+		c.Text(line.CutLeft(width), cells[2], style)
+		style.Color = change
+		c.Text(line, cells[3], style)
+	}
+	compared := func(name string, text func(float32) string, value func(side int) float64) {
+		change, color := riseText(value(0), value(1))
+		row(ui.Style{Size: 12}, color, name, text(float32(value(0))), text(float32(value(1))), change)
+	}
+	row(ui.Style{Font: ui.Bold, Size: 12}, ui.Ink, m.String(), "A", "B", "Change")
+	for index := range world.Indexes {
+		compared(index.String(), m.Text, func(side int) float64 { return m.Of(r.Totals[side].Usage.Of[index]) })
+	}
+	for _, m := range []timeline.Measure{m, 1 - m} {
+		compared("all "+strings.ToLower(m.String()), m.Text, func(side int) (sum float64) {
+			for _, work := range r.Totals[side].Usage.Of {
+				sum += m.Of(work)
+			}
+			return sum
+		})
+	}
+	compared("reinserts", timeline.Work.Text, func(side int) float64 { return float64(r.Totals[side].Usage.Of[world.RTree].Reinserts) })
+	compared("memory", func(n float32) string { return figure.Bytes(int64(n)) }, func(side int) float64 { return float64(r.Bytes[side]) })
+}
+
+func riseText(was, now float64) (string, ui.Color) {
+	switch ratio := now / was; {
+	case was == now:
+		return "same", ui.Dim
+	case was == 0:
+		return "new", ui.Rejected
+	case ratio >= 10:
+		return fmt.Sprintf("%.0f×", ratio), ui.Rejected
+	case ratio > 1:
+		return fmt.Sprintf("%+.1f%%", 100*(ratio-1)), ui.Rejected
+	default:
+		return fmt.Sprintf("%+.1f%%", 100*(ratio-1)), ui.Accent
+	}
+}

@@ -1,0 +1,280 @@
+package app
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"plumbline/internal/recording"
+	"plumbline/internal/timeline"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/viewer/internal/ui"
+)
+
+const (
+	rulerHeight = 14
+	scaleWidth  = 48 // for the numbers on the plot's left
+	pointPitch  = 3  // pixels between a curve's points
+	clickReach  = 5  // pixels from the pointer to a spike or a mark
+	leastSpan   = 30 // ticks across the plot
+)
+
+// plot draws the curves, and works them out again only when they change.
+type plot struct {
+	area        ui.Rect
+	first, span float64 // the positions across it
+	zoomed      bool
+	lastShown   int // the deck's position in the last frame
+
+	pointing bool
+	pointed  int // a position
+
+	key    plotKey
+	curves []curve
+	top    float32
+}
+
+type plotKey struct {
+	area        ui.Rect
+	first, span float64
+	end         int
+	measure     timeline.Measure
+	shown       timeline.Shown
+	compared    *timeline.Comparison
+}
+
+type curve struct {
+	index  world.Index
+	faint  bool // it is A's
+	costs  []timeline.Point
+	points []ui.Point
+}
+
+func (p *plot) x(position int) float32 {
+	return p.area.X + float32((float64(position)+.5-p.first)/p.span)*p.area.W
+}
+
+func (p *plot) at(x float32) float64 { return p.first + float64((x-p.area.X)/p.area.W)*p.span }
+
+func (p *plot) position(x float32) int { return int(math.Floor(p.at(x))) }
+
+func (p *plot) shows(position int) bool {
+	return p.area.X <= p.x(position) && p.x(position) <= p.area.Right()
+}
+
+func (a *App) drawPlot(r ui.Rect) {
+	c, p := a.ui, &a.timeline.plot
+	response := c.At(r).Canvas("timeline", 0, nil)
+	scale := r.CutLeft(scaleWidth)
+	ruler := r.CutBottom(rulerHeight)
+	p.area = r
+	a.fitPlot(response)
+	a.pointAtPlot(response)
+	a.traceCurves()
+
+	c.Fill(r, 0, ui.Background)
+	small := ui.Style{Size: 11, Color: ui.Dim, Align: ui.AlignRight}
+	scale.CutRight(4)
+	scale.CutBottom(rulerHeight)
+	c.Text(scale.CutTop(13), a.timeline.measure.Text(p.top), small)
+	c.Text(scale.CutBottom(13), "0", small)
+	a.drawRuler(ruler)
+	c.Clip(r, func() {
+		for _, curve := range p.curves {
+			color := indexColors[curve.index]
+			if curve.faint {
+				color = ui.Fade(color, .45)
+			}
+			if len(curve.points) > 1 {
+				c.Line(1.2, color, curve.points...)
+			}
+		}
+		if p.pointing {
+			c.Fill(ui.Rect{X: p.x(p.pointed) - .5, Y: r.Y, W: 1, H: r.H}, 0, ui.Dim)
+		}
+	})
+	a.drawMarks()
+	if at := a.deck.Position(); p.shows(at) {
+		x := p.x(at)
+		c.Fill(ui.Rect{X: x - 1, Y: r.Y, W: 2, H: r.H}, 0, ui.Ink)
+		c.Polygon(ui.Ink, ui.Point{X: x - 4, Y: r.Bottom()}, ui.Point{X: x, Y: r.Bottom() - 6}, ui.Point{X: x + 4, Y: r.Bottom()})
+	}
+}
+
+// fitPlot shows the whole run, unless the wheel has zoomed in. Then it keeps up with the tick on show.
+func (a *App) fitPlot(r ui.Response) {
+	p, chart := &a.timeline.plot, a.deck.Chart()
+	whole := float64(len(chart.Samples))
+	if a.deck.File() == nil {
+		whole = recording.RingTicks
+	}
+	if !p.zoomed {
+		p.span = whole
+	}
+	if r.Hovered && r.Wheel != (ui.Point{}) {
+		under, span := p.at(r.Pointer.X), min(max(p.span*math.Pow(.8, float64(r.Wheel.Y)), leastSpan), whole)
+		p.first = under - (under-p.first)*span/p.span - float64(r.Wheel.X)*span/16
+		p.span, p.zoomed = span, span < whole
+	}
+	if at := a.deck.Position(); at != p.lastShown {
+		p.first, p.lastShown = min(max(p.first, float64(at+1)-p.span), float64(at)), at
+	}
+	p.first = min(max(p.first, float64(chart.First)), float64(chart.First)+whole-p.span)
+}
+
+// pointAtPlot scrubs under a drag. A click goes to a mark, or to a spike and its costliest query, or on the ruler to a tick.
+func (a *App) pointAtPlot(r ui.Response) {
+	t, p, chart := &a.timeline, &a.timeline.plot, a.deck.Chart()
+	if r.Down && r.Button == ui.LeftButton {
+		if a.playback.playing = false; r.Dragging {
+			a.seek(p.position(r.Pointer.X))
+		}
+	}
+	if p.pointing = r.Hovered && !r.Dragging; !p.pointing {
+		return
+	}
+	a.ui.SetCursor(ui.CursorHand)
+	p.pointed = chart.Clamp(p.position(r.Pointer.X))
+	m, onCurves := a.markAt(r.Pointer), r.Pointer.Y < p.area.Bottom()
+	if m != nil {
+		p.pointed = m.at
+		a.ui.TipAt(ui.Rect{X: p.x(m.at) - clickReach - 1, Y: p.area.Y, W: 2*clickReach + 2, H: p.area.H}, m.text)
+	} else if onCurves {
+		p.pointed = a.spikeNear(r.Pointer.X)
+	}
+	switch {
+	case !r.Clicked || r.Button != ui.LeftButton:
+	case m != nil:
+		a.goToMark(m)
+	case onCurves:
+		a.seek(p.pointed)
+		if event := timeline.Costliest(a.stage.World, t.shown); event >= 0 {
+			a.followEvent(event)
+			t.queries.open = true
+		}
+	default:
+		a.seek(p.pointed)
+	}
+}
+
+func (a *App) spikeNear(x float32) int {
+	t, p, chart := &a.timeline, &a.timeline.plot, a.deck.Chart()
+	spike, highest := chart.Clamp(p.position(x)), float32(0)
+	for _, c := range a.plotted() {
+		if at, cost := c.Peak(p.position(x-clickReach), p.position(x+clickReach)+1, t.measure, t.shown); cost > highest && chart.Has(at) {
+			spike, highest = at, cost
+		}
+	}
+	return spike
+}
+
+// markAt returns the nearest mark whose flag is under the pointer, or nil.
+func (a *App) markAt(pointer ui.Point) (found *mark) {
+	p, nearest := &a.timeline.plot, float32(clickReach)
+	if pointer.Y < p.area.Y+16 {
+		a.eachMark(func(m *mark) {
+			if away := max(p.x(m.at)-pointer.X, pointer.X-p.x(m.at)); away < nearest {
+				found, nearest = m, away
+			}
+		})
+	}
+	return found
+}
+
+func (a *App) drawMarks() {
+	p, last := &a.timeline.plot, float32(-1)
+	a.eachMark(func(m *mark) {
+		x, y := p.x(m.at), p.area.Y
+		if !p.shows(m.at) || x >= last && x < last+pointPitch {
+			return
+		}
+		last = x
+		a.ui.Fill(ui.Rect{X: x - .5, Y: y, W: 1, H: p.area.H}, 0, ui.Fade(m.color, .6))
+		a.ui.Polygon(m.color, ui.Point{X: x - 5, Y: y}, ui.Point{X: x + 5, Y: y}, ui.Point{X: x, Y: y + 9})
+	})
+}
+
+// drawRuler numbers the ticks at round positions.
+func (a *App) drawRuler(r ui.Rect) {
+	p, chart := &a.timeline.plot, a.deck.Chart()
+	step := int(roundUp(p.span * 72 / float64(r.W)))
+	if step > workload.TicksPerSecond {
+		step = workload.TicksPerSecond * int(roundUp(p.span*72/float64(r.W)/workload.TicksPerSecond))
+	}
+	step = max(step, 1)
+	shift := chart.At(chart.First).Tick - chart.First // so that the numbers are round, where ticks count up by one
+	for at := (int(p.first)+shift)/step*step - shift; float64(at) < p.first+p.span; at += step {
+		if !chart.Has(at) || !p.shows(at) {
+			continue
+		}
+		text, style := fmt.Sprint(chart.At(at).Tick), ui.Style{Size: 11, Color: ui.Dim}
+		a.ui.Fill(ui.Rect{X: p.x(at) - .5, Y: p.area.Y, W: 1, H: p.area.H + r.H - 2}, 0, ui.Border)
+		if label := (ui.Rect{X: p.x(at) + 3, Y: r.Y, W: ui.TextWidth(text, style) + 1, H: r.H}); label.Right() < r.Right() && label.W < 70 {
+			a.ui.Text(label, text, style)
+		}
+	}
+}
+
+// roundUp returns the least of 1, 2 and 5 times a power of ten that is at least v, and at least 1.
+func roundUp(v float64) float64 {
+	for power := 1.0; ; power *= 10 {
+		for _, lead := range [3]float64{1, 2, 5} {
+			if !(lead*power < v) {
+				return lead * power
+			}
+		}
+	}
+}
+
+// plotted returns the charts on show: a comparison's, and the run's own where that has none.
+func (a *App) plotted() []*timeline.Chart {
+	own, result := a.deck.Chart(), a.timeline.compare.result
+	if result == nil {
+		return []*timeline.Chart{own}
+	}
+	since := min(max(result.Charts[0].End(), own.First), own.End())
+	return []*timeline.Chart{&result.Charts[0], &result.Charts[1], {First: since, Samples: own.Samples[since-own.First:]}}
+}
+
+func (a *App) traceCurves() {
+	t, p := &a.timeline, &a.timeline.plot
+	key := plotKey{p.area, p.first, p.span, a.deck.Chart().End(), t.measure, t.shown, t.compare.result}
+	if key == p.key {
+		return
+	}
+	p.key, p.curves = key, p.curves[:0]
+	stride := max(int(math.Ceil(p.span*pointPitch/float64(p.area.W))), 1)
+	highest := float32(0)
+	for i, chart := range a.plotted() {
+		for index := range world.Indexes {
+			if t.shown[index] {
+				costs := chart.Curve(nil, int(p.first)-1, int(p.first+p.span)+2, stride, t.measure, index)
+				p.curves = append(p.curves, curve{index: index, faint: i == 0 && t.compare.result != nil, costs: costs})
+				highest = max(highest, ceiling(costs))
+			}
+		}
+	}
+	p.top = float32(roundUp(float64(highest)))
+	for i := range p.curves {
+		c := &p.curves[i]
+		for _, point := range c.costs {
+			c.points = append(c.points, ui.Point{X: p.x(point.Position), Y: p.area.Bottom() - 1 - (p.area.H-1)*min(point.Cost/p.top, 1)})
+		}
+	}
+}
+
+// ceiling returns the height that a curve needs. Rare spikes may run off the top, or they would flatten all the rest.
+func ceiling(points []timeline.Point) float32 {
+	var costs []float32
+	for _, p := range points {
+		if p.Cost > 0 {
+			costs = append(costs, p.Cost)
+		}
+	}
+	if len(costs) == 0 {
+		return 0
+	}
+	slices.Sort(costs)
+	return min(costs[len(costs)-1], 3*costs[len(costs)*3/4])
+}

@@ -1,0 +1,109 @@
+package app
+
+import (
+	"fmt"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/play"
+	"plumbline/internal/timeline"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+// queryList is the inspector's list of all that was asked in the tick on show.
+type queryList struct {
+	open bool
+	sort ui.Sort // its columns are the orders
+
+	rows     timeline.Queries
+	sorted   queryKey
+	followed play.Query
+	selected int
+}
+
+// queryKey is all that the rows depend on.
+type queryKey struct {
+	world *world.World
+	ticks int
+	sort  ui.Sort
+	shown timeline.Shown
+}
+
+var queryColumns = []ui.Column{
+	timeline.ByAsker: {Title: "Asked by"},
+	timeline.ByOp:    {Title: "Query", Width: 84},
+	timeline.ByWork:  {Title: "Work", Width: 64, Style: ui.Style{Font: ui.Mono, Align: ui.AlignRight}},
+}
+
+func (a *App) drawQueryList() {
+	l := &a.timeline.queries
+	if !l.open || a.timeline.folded {
+		return
+	}
+	a.ui.Section("Queries of this tick", true, func() {
+		s := a.stage
+		w := s.World
+		key := queryKey{w, w.Ticks, l.sort, a.timeline.shown}
+		if key != l.sorted {
+			l.rows.Sort(w, key.shown, timeline.Order(l.sort.Column), l.sort.Descending)
+		}
+		if key != l.sorted || l.followed != s.Followed() {
+			// While it plays, a selected row would drag the list about.
+			if l.sorted, l.followed, l.selected = key, s.Followed(), -1; !a.playback.playing {
+				l.selected = l.rows.Row(l.followed.In(w.Frame))
+			}
+		}
+		picked := a.ui.At(a.ui.Next(0, 6*ui.RowHeight)).List("tick's queries", ui.List{
+			Count: l.rows.Len(), Selected: &l.selected, Sort: &l.sort, Columns: queryColumns, Empty: "These indexes were asked nothing.",
+			Item: func(row int) ui.Item { return a.queryItem(l.rows.Event(row)) },
+		})
+		a.ui.KeyValue("queries", figure.Count(l.rows.Len()))
+		if picked.Hovered >= 0 {
+			a.hover = a.askerTarget(w.Frame.Events[l.rows.Event(picked.Hovered)].ID)
+		}
+		if picked.Clicked >= 0 {
+			a.followEvent(l.rows.Event(picked.Clicked))
+		}
+		if picked.Activated >= 0 {
+			a.frameSelection()
+		}
+	})
+}
+
+func (a *App) queryItem(event int) ui.Item {
+	s := a.stage
+	e, cost := &s.World.Frame.Events[event], s.World.Costs[event]
+	result := s.World.Result(event)
+	return ui.Item{
+		Cells:  []string{s.AskerName(e.ID), e.Op.String(), figure.Count(timeline.WorkOf(cost))},
+		Swatch: indexColors[world.IndexOf(e.Op)],
+		Tip: fmt.Sprintf("Answer: %s. Work: %s, %s, %s.", result.Describe(e.Op),
+			figure.Plural(cost.Cells, "cell"), figure.Plural(cost.Nodes, "node"), figure.Plural(cost.Tests, "test")),
+	}
+}
+
+func (a *App) askerTarget(asker int32) overlays.Target {
+	switch {
+	case asker == workload.Probe:
+		return overlays.Target{Kind: overlays.ProbeCamera}
+	case a.stage.World.Entity(asker) != nil:
+		return overlays.Target{Kind: overlays.Entity, ID: asker}
+	}
+	return overlays.Target{}
+}
+
+// followEvent follows a query of the tick on show, and selects whoever asked it.
+func (a *App) followEvent(event int) {
+	s := a.stage
+	q := play.QueryAt(s.World.Frame, event)
+	if a.choose(a.askerTarget(q.Asker)); q.Asker == workload.User && a.deck.Replaying() {
+		s.Pin() // or a query placed since would be taken for the recorded one
+	}
+	s.Follow(q)
+	if !a.deck.Replaying() || s.World.Explain(event) != nil {
+		return
+	}
+	a.replay(a.deck.Position()) // writes came after it, so it can only be explained on the way
+}

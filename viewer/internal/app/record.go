@@ -1,0 +1,160 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"plumbline/internal/recording"
+	"plumbline/viewer/internal/ui"
+)
+
+// recordTools is REC, Mark and Save.
+type recordTools struct {
+	path   string // of the recording that is being made
+	saving job
+
+	noting     bool
+	fresh      bool // the note's dialog has just opened
+	wasPlaying bool
+	note       string
+}
+
+func recordFeature(a *App) feature {
+	return feature{
+		update: func() {
+			switch c := a.ui; {
+			case c.Shortcut(ui.Ctrl, "R"):
+				a.toggleRecording()
+			case c.Shortcut(ui.Ctrl, "S"):
+				a.saveRun()
+			case c.Shortcut(0, "M"):
+				a.askForNote()
+			}
+		},
+		float: func(ui.Rect) { a.drawNoteDialog() },
+		marks: func() (marks []mark) {
+			for _, m := range a.deck.Markers() {
+				marks = append(marks, mark{at: m.At, color: ui.Accent, text: "Marker: " + m.Note})
+			}
+			return marks
+		},
+		keys: []keyHelp{{"M", "mark this tick, with a note"}, {"Ctrl+R", "start or stop recording"}, {"Ctrl+S", "save what the timeline holds"}},
+	}
+}
+
+// drawRecordTools adds its buttons from right to left.
+func (a *App) drawRecordTools(tool func(label string, style ui.ButtonStyle, tip string) bool) {
+	live := a.deck.File() == nil
+	label, tip := "Save a copy", "Save this recording with its new markers, in the working folder (Ctrl+S)."
+	if live {
+		label, tip = "Save 30 s", "Save the last thirty seconds, in the working folder (Ctrl+S)."
+	}
+	a.ui.Disabled(a.timeline.record.saving.busy(), func() {
+		if tool(label, ui.ButtonStyle{}, tip) {
+			a.saveRun()
+		}
+	})
+	if tool("Mark", ui.ButtonStyle{Icon: ui.IconFlag}, "Put a note on this tick (M).") {
+		a.askForNote()
+	}
+	label, tip = "REC", "Record from now on, with whatever you do, in the working folder (Ctrl+R)."
+	style := ui.ButtonStyle{Icon: ui.IconRecord, Color: ui.Fault}
+	if a.deck.Recorder() != nil {
+		label, tip, style.Icon, style.On = "Stop", "Finish the recording (Ctrl+R).", ui.IconStop, true
+	}
+	if live && tool(label, style, tip) {
+		a.toggleRecording()
+	}
+}
+
+func (a *App) toggleRecording() {
+	if a.deck.Recorder() != nil {
+		a.stopRecording()
+		return
+	}
+	path := freshName("plumbline", recording.Extension)
+	if err := a.deck.StartRecording(path); err != nil {
+		a.fail("record", err)
+		return
+	}
+	a.timeline.record.path, a.timeline.folded = path, false
+	a.withdraw("record")
+	a.goLive()
+}
+
+func (a *App) stopRecording() {
+	r := a.deck.Recorder()
+	if r == nil {
+		return
+	}
+	ticks := r.Len()
+	a.reportSaved(a.timeline.record.path, ticks, a.deck.StopRecording())
+}
+
+func (a *App) saveRun() {
+	saving := &a.timeline.record.saving
+	if saving.busy() {
+		return
+	}
+	held, _, err := a.deck.Held()
+	if err != nil {
+		a.fail("record", err)
+		return
+	}
+	prefix := "plumbline-last"
+	if a.deck.File() != nil {
+		prefix = "plumbline-copy"
+	}
+	path := freshName(prefix, recording.Extension)
+	background(a, saving, func(ctx context.Context) (int, error) { return held.Len(), held.Save(ctx, path) },
+		func(ticks int, err error) { a.reportSaved(path, ticks, err) })
+}
+
+func (a *App) reportSaved(path string, ticks int, err error) {
+	if err != nil {
+		a.fail("record", err)
+		return
+	}
+	a.prefs.Remember(path)
+	a.notifyFirst(notice{
+		key: "record", severity: ui.Success, text: fmt.Sprintf("Saved %s as %s", seconds(ticks), path),
+		action: "Open it", act: func() { a.open(path) },
+	})
+}
+
+// notifyFirst shows the outcome of something that the user did, ahead of the notices that are waiting.
+func (a *App) notifyFirst(n notice) {
+	a.withdraw(n.key)
+	a.notices.list = append([]notice{n}, a.notices.list...)
+}
+
+func (a *App) askForNote() {
+	r := &a.timeline.record
+	r.noting, r.fresh, r.note = true, true, ""
+	r.wasPlaying, a.playback.playing = a.playback.playing, false
+}
+
+func (a *App) drawNoteDialog() {
+	c, r := a.ui, &a.timeline.record
+	if !r.noting {
+		return
+	}
+	if r.fresh && len(c.Input().Runes) > 0 {
+		return // the key that asked for the dialog would be typed into it
+	}
+	var edit ui.Edit
+	dismissed := c.Modal(fmt.Sprint("Mark tick ", a.stage.World.Frame.Tick), 420, 104, func(ui.Rect) {
+		c.Row([]float32{0, 96}, func() {
+			edit = c.TextField("note", &r.note, ui.Field{Placeholder: "What happened here?", Focus: r.fresh})
+			edit.Submitted = c.PrimaryButton("Add marker") || edit.Submitted
+		})
+	})
+	if r.fresh = false; edit.Submitted {
+		a.deck.Mark(cmp.Or(strings.TrimSpace(r.note), "no note"))
+	}
+	if dismissed || edit.Submitted || edit.Canceled {
+		r.noting, a.playback.playing = false, r.wasPlaying
+	}
+}

@@ -1,0 +1,229 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/recording"
+	"plumbline/internal/render/palette"
+	"plumbline/internal/timeline"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+const (
+	timelineHeight = 104
+	toolsHeight    = 30
+)
+
+var indexColors = [world.Indexes]ui.Color{
+	world.Column: palette.Green, world.HashGrid: palette.Purple, world.RTree: palette.Orange, world.Cache: palette.SkyBlue,
+}
+
+// timelinePanel is the dock over the status bar: what each index cost over time, and the tools that work on a run.
+type timelinePanel struct {
+	folded  bool
+	measure timeline.Measure
+	shown   timeline.Shown
+
+	plot    plot
+	queries queryList
+	record  recordTools
+	compare comparer
+}
+
+// mark is a sign on the timeline. A click on it goes to its position.
+type mark struct {
+	at     int // a position
+	color  ui.Color
+	text   string
+	choose func() // called after the seek, unless nil
+}
+
+func timelineFeature(a *App) feature {
+	t := &a.timeline
+	for index := range t.shown {
+		t.shown[index] = true
+	}
+	t.queries.sort = ui.Sort{Column: int(timeline.ByWork), Descending: true}
+	return feature{
+		opened: func(*overlays.Stage) {
+			t.plot, t.queries.sorted = plot{}, queryKey{}
+			if file := a.deck.File(); file != nil && file.Warning != "" {
+				a.warn("recording", filepath.Base(file.Name)+": "+file.Warning+".")
+			}
+		},
+		update: a.timelineShortcuts,
+		dock: func(window *ui.Rect) {
+			if !t.folded {
+				a.drawTimeline(window.CutBottom(timelineHeight))
+			}
+		},
+		inspect: a.drawQueryList,
+		keys: []keyHelp{
+			{",", "one tick back"}, {"Shift+, .", "go to the start; to the end, or live"},
+			{"[ ]", "previous and next mark"}, {"L", "hide or show the timeline"},
+		},
+	}
+}
+
+func (a *App) timelineShortcuts() {
+	switch c := a.ui; {
+	case c.Shortcut(0, "Comma"):
+		a.stepBack()
+	case c.Shortcut(ui.Shift, "Comma"):
+		a.seek(0)
+	case c.Shortcut(ui.Shift, "Period"):
+		a.seek(a.deck.Chart().End())
+	case c.Shortcut(0, "BracketLeft"):
+		a.goToNextMark(-1)
+	case c.Shortcut(0, "BracketRight"):
+		a.goToNextMark(1)
+	case c.Shortcut(0, "L"):
+		a.timeline.folded = !a.timeline.folded
+	}
+}
+
+// eachMark visits every feature's marks that can be sought.
+func (a *App) eachMark(visit func(*mark)) {
+	for _, f := range a.features {
+		if f.marks == nil {
+			continue
+		}
+		marks := f.marks()
+		for i := range marks {
+			if a.deck.Chart().Has(marks[i].at) {
+				visit(&marks[i])
+			}
+		}
+	}
+}
+
+func (a *App) goToNextMark(direction int) {
+	var next *mark
+	a.eachMark(func(m *mark) {
+		if (m.at-a.deck.Position())*direction > 0 && (next == nil || (m.at-next.at)*direction < 0) {
+			next = m
+		}
+	})
+	if next != nil {
+		a.goToMark(next)
+	}
+}
+
+func (a *App) goToMark(m *mark) {
+	a.seek(m.at)
+	call(m.choose)
+}
+
+func (a *App) drawTimeline(r ui.Rect) {
+	c := a.ui
+	c.Pane(r)
+	legend := r.CutLeft(sidebarWidth).Inset(ui.Pad, 0)
+	r.CutRight(ui.Pad)
+	tools := r.CutTop(toolsHeight)
+	r.CutBottom(4)
+	a.drawPlot(r)
+	a.drawLegend(legend)
+
+	tool := func(label string, style ui.ButtonStyle, tip string) bool {
+		style.Quiet = !style.Primary
+		width := ui.ButtonWidth(label, style)
+		clicked := c.At(tools.CutRight(width+4).Centered(width, ui.RowHeight)).StyledButton(label, style)
+		c.Tip(tip)
+		return clicked
+	}
+	if list := &a.timeline.queries; tool("Queries", ui.ButtonStyle{On: list.open}, "List this tick's queries in the inspector.") {
+		list.open = !list.open
+	}
+	if tool("Compare", ui.ButtonStyle{}, "Run these ticks under two settings, and show what each costs.") {
+		a.showCompareDialog()
+	}
+	a.drawRecordTools(tool)
+	if a.deck.File() == nil && a.deck.Replaying() && tool("Back to live", ui.ButtonStyle{Primary: true}, "Go on from where the run is waiting.") {
+		a.goLive()
+	}
+	text, color := a.timelineStatus()
+	c.Text(tools, text, ui.Style{Color: color})
+}
+
+// timelineStatus says what is on show, or else what most needs saying about it.
+func (a *App) timelineStatus() (string, ui.Color) {
+	d := a.deck
+	position, chart := d.Position(), d.Chart()
+	if d.Differs() {
+		return "This tick's answers are not the recorded ones.", ui.Fault
+	}
+	var here *mark
+	if a.eachMark(func(m *mark) {
+		if m.at == position && here == nil {
+			here = m
+		}
+	}); here != nil && !a.playback.playing {
+		return here.text, here.color
+	}
+	switch {
+	case d.File() != nil:
+		return fmt.Sprintf("%s: %s of %s. Click a spike, or drag.", a.opener.current.name, seconds(position+1), seconds(chart.End())), ui.Dim
+	case d.Replaying():
+		return seconds(chart.End()-1-position) + " ago. The run is waiting.", ui.Rejected
+	case d.Recorder() != nil:
+		return fmt.Sprintf("Recording: %s, %s", seconds(d.Recorder().Len()), figure.Bytes(d.Recorder().Bytes())), ui.Fault
+	}
+	return fmt.Sprintf("Live. Click a spike, or drag back up to %d s.", recording.RingTicks/workload.TicksPerSecond), ui.Dim
+}
+
+func seconds(ticks int) string {
+	if ticks < workload.TicksPerSecond/10 {
+		return figure.Plural(ticks, "tick")
+	}
+	return fmt.Sprintf("%.1f s", float64(ticks)/workload.TicksPerSecond)
+}
+
+// drawLegend gives each index's cost under the pointer, or else in the tick on show. A click leaves an index out.
+func (a *App) drawLegend(r ui.Rect) {
+	c, t := a.ui, &a.timeline
+	head := r.CutTop(toolsHeight).Inset(0, 3)
+	measure := int(t.measure)
+	c.At(head.CutRight(112)).Segmented("measure", &measure, "Time", "Work")
+	c.Tip("Time is summed over the cores, and varies. Work is the cells and nodes opened and the tests made: all but the cache's is the same on any machine.")
+	t.measure = timeline.Measure(measure)
+
+	position, title := a.deck.Position(), "Cost a tick"
+	if t.plot.pointing {
+		position = t.plot.pointed
+		title = fmt.Sprint("Tick ", a.deck.Chart().At(position).Tick)
+	}
+	c.Text(head, title, ui.Style{Font: ui.Bold})
+	for index := range world.Indexes {
+		row := r.CutTop(17)
+		response := c.At(row).Canvas("legend "+index.String(), 0, nil)
+		c.TipAt(row, "Click to leave this index out, or to bring it back.")
+		if response.Hovered {
+			c.SetCursor(ui.CursorHand)
+		}
+		t.shown[index] = t.shown[index] != response.Clicked
+		style, swatch := ui.Style{Size: 12}, row.CutLeft(16).Centered(10, 10)
+		if t.shown[index] {
+			c.Fill(swatch, 2, indexColors[index])
+		} else {
+			c.Outline(swatch, 2, 1, indexColors[index])
+			style.Color = ui.Dim
+		}
+		c.Text(row.CutLeft(64).Inset(2, 0), index.String(), style)
+		style.Font, style.Align = ui.Mono, ui.AlignRight
+		c.Text(row, a.costText(position, index), style)
+	}
+}
+
+func (a *App) costText(position int, index world.Index) string {
+	m := a.timeline.measure
+	text := func(chart *timeline.Chart) string { return m.Text(chart.At(position).Cost[m][index]) }
+	if result := a.timeline.compare.result; result != nil && result.Charts[0].Has(position) {
+		return "A " + text(&result.Charts[0]) + " B " + text(&result.Charts[1])
+	}
+	return text(a.deck.Chart())
+}
