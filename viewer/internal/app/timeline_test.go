@@ -168,7 +168,7 @@ func TestSavingTheLastSecondsAndOpeningThemDamaged(t *testing.T) {
 	w.In.Dropped = []string{"cut.plumb"}
 	w.Step(1)
 	w.idle()
-	w.want("cut.plumb: ", "120 ticks")
+	w.want("cut.plumb: it is cut off")
 	w.Chord(ui.Shift, "Period")
 	w.wantAt(119, hashes)
 
