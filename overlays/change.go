@@ -43,10 +43,10 @@ func (o *Change) Show(changes *timeline.Changes) {
 			fell++
 		}
 	}
-	o.legend = render.Legend{Title: "Work under B, less A", Lines: []string{"It is the same everywhere."}}
+	o.legend = render.Legend{Title: "B less A", Lines: []string{"It is the same everywhere."}}
 	if reach := changes.Reach(); reach > 0 {
 		o.legend.Lines = nil
-		o.legend.Scale = render.Scale{Ramp: changeRamp, Min: -reach, Max: reach, Unit: "cells, nodes and tests a second"}
+		o.legend.Scale = render.Scale{Ramp: changeRamp, Min: -reach, Max: reach, Unit: "work a second"}
 		o.legend.Swatches = []render.Swatch{
 			{Color: palette.Orange, Label: "+ rose", Value: figure.Plural(rose, "tile")},
 			{Color: palette.SkyBlue, Label: "– fell", Value: figure.Plural(fell, "tile")},

@@ -43,6 +43,12 @@ func WorkOf(c spatial.Cost) int64 { return int64(c.Cells) + int64(c.Nodes) + int
 // Shown says which indexes are being looked at.
 type Shown [world.Indexes]bool
 
+// Only returns the choice of one index.
+func Only(index world.Index) (s Shown) {
+	s[index] = true
+	return s
+}
+
 // Sample is what one tick cost.
 type Sample struct {
 	Tick  int
@@ -76,29 +82,24 @@ func (c *Chart) Clamp(position int) int { return max(min(position, c.End()-1), c
 // At returns the sample at a position that the chart has.
 func (c *Chart) At(position int) *Sample { return &c.Samples[position-c.First] }
 
-// Peak returns where the costliest of some indexes is highest, from position first up to end, and its cost there. The
-// earliest wins a tie. The position is -1 if the chart has none of them.
-func (c *Chart) Peak(first, end int, m Measure, shown Shown) (position int, cost float32) {
-	position = -1
+// Peak returns where an index cost most, from position first up to end. The earliest wins a tie. The position is -1 if
+// the chart has none of them.
+func (c *Chart) Peak(first, end int, m Measure, index world.Index) Point {
+	peak := Point{Position: -1}
 	for at := max(first, c.First); at < min(end, c.End()); at++ {
-		for index, value := range &c.At(at).Cost[m] {
-			if shown[index] && (position < 0 || value > cost) {
-				position, cost = at, value
-			}
+		if cost := c.At(at).Cost[m][index]; peak.Position < 0 || cost > peak.Cost {
+			peak = Point{at, cost}
 		}
 	}
-	return position, cost
+	return peak
 }
 
-// Curve appends an index's peaks, so that no spike is averaged away: one for each run of stride positions that begins at a
+// Curve returns an index's peaks, so that no spike is averaged away: one for each run of stride positions that begins at a
 // multiple of stride and reaches between first and end.
-func (c *Chart) Curve(points []Point, first, end, stride int, m Measure, index world.Index) []Point {
-	var only Shown
-	only[index] = true
+func (c *Chart) Curve(first, end, stride int, m Measure, index world.Index) (points []Point) {
 	first, end = max(first, c.First), min(end, c.End())
 	for at := first / stride * stride; first < end && at < end; at += stride {
-		position, cost := c.Peak(max(at, first), min(at+stride, end), m, only)
-		points = append(points, Point{position, cost})
+		points = append(points, c.Peak(max(at, first), min(at+stride, end), m, index))
 	}
 	return points
 }

@@ -86,10 +86,10 @@ func (q *Queries) Row(event int) int {
 	return slices.IndexFunc(q.rows, func(row uint64) bool { return int(uint32(row)) == event })
 }
 
-// Costliest returns the first event with the most work among the queries that some indexes answered in a world's last
+// Costliest returns the first event with the most work among the queries that an index answered in a world's last
 // frame, or -1.
-func Costliest(w *world.World, shown Shown) int {
-	found := -1
+func Costliest(w *world.World, index world.Index) int {
+	found, shown := -1, Only(index)
 	for i := range w.Frame.Events {
 		if listed(&w.Frame.Events[i], shown) && (found < 0 || WorkOf(w.Costs[i]) > WorkOf(w.Costs[found])) {
 			found = i

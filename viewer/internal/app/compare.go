@@ -45,6 +45,15 @@ func compareFeature(a *App) feature {
 			}
 		},
 		float: func(ui.Rect) { a.drawCompareDialog() },
+		describe: func(t overlays.Target) string {
+			if t.Kind != overlays.Surface || p.result == nil || !a.stage.On("change") {
+				return ""
+			}
+			if tile := p.result.Changes.At(t.Point); tile != nil {
+				return fmt.Sprintf("%+.1f work a second under B, at %s", tile.PerSecond, figure.Point(t.Point))
+			}
+			return ""
+		},
 		marks: func() []mark {
 			if p.result == nil || p.result.Differs < 0 {
 				return nil
@@ -163,11 +172,9 @@ func (a *App) compare(settings [2]loaders.Settings) {
 			return
 		}
 		p.result, a.timeline.folded, a.timeline.measure = result, false, timeline.Work
-		for index := range world.Indexes {
-			a.timeline.shown[index] = true
-		}
+		a.timeline.shown = everyIndex
 		overlays.PainterOf[*overlays.Change](a.stage).Show(result.Changes)
-		a.stage.Show(overlays.View{Overlays: []string{"change", "entities"}})
+		a.stage.Show(overlays.View{Overlays: []string{"change"}})
 	})
 }
 
@@ -203,7 +210,7 @@ func (a *App) inspectComparison() {
 		}
 	}
 	a.drawTotals(r)
-	a.note("A's curves are the faint ones. Times are of one run; plumbline bench --vs says if a difference is real.")
+	a.note("On the timeline, A is grey and B is the line. Times are of one run; plumbline bench --vs says if a difference is real.")
 	c.Row([]float32{0, 0, 0}, func() {
 		if on := a.stage.On("change"); c.StyledButton("Heatmap", ui.ButtonStyle{On: on}) {
 			a.switchOverlay("change", !on)
@@ -258,6 +265,8 @@ func riseText(was, now float64) (string, ui.Color) {
 	switch ratio := now / was; {
 	case was == now:
 		return "same", ui.Dim
+	case math.Abs(ratio-1) < .0005:
+		return "0.0%", ui.Dim
 	case was == 0:
 		return "new", ui.Rejected
 	case ratio >= 10:

@@ -104,15 +104,18 @@ func (p *crowdPanel) restart(seed uint64) {
 		if err := player.SetFault(fault); err != nil {
 			return nil, err
 		}
-		stage := overlays.NewStage(player)
-		return stage, stage.Step()
+		return overlays.NewStage(player), nil
 	}, func(stage *overlays.Stage, err error) {
+		l := loaded{stage: stage}
+		if err == nil {
+			err = l.start()
+		}
 		if err != nil {
 			p.fail("crowd", err)
 			return
 		}
 		p.seeded = stage
-		p.adopt(stage, p.opener.current, true)
+		p.adopt(l, p.opener.current, true)
 	})
 }
 

@@ -209,7 +209,9 @@ func (a *App) adopt(l loaded, from origin, again bool) {
 	old, stage := a.stage, l.stage
 	a.notices.clear(again)
 	if a.deck != nil {
-		a.stopRecording()
+		if a.stopRecording(); a.deck.File() == nil && a.deck.Replaying() {
+			a.replay(a.deck.Chart().End()) // what is carried over is the live crowd's
+		}
 		_ = a.deck.Close() // with no recording under way, it has nothing to lose
 	}
 	a.stage, a.deck, a.opener.current = stage, l.deck, from

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	rulerHeight = 14
+	rulerHeight = 16
 	scaleWidth  = 48 // for the numbers on the plot's left
 	pointPitch  = 3  // pixels between a curve's points
 	clickReach  = 5  // pixels from the pointer to a spike or a mark
@@ -30,9 +30,8 @@ type plot struct {
 	pointing bool
 	pointed  int // a position
 
-	key    plotKey
-	curves []curve
-	top    float32
+	key   plotKey
+	lanes []lane
 }
 
 type plotKey struct {
@@ -44,11 +43,12 @@ type plotKey struct {
 	compared    *timeline.Comparison
 }
 
-type curve struct {
+// lane is one index's strip of the plot. Each has its own scale, as one index may cost a thousand times another.
+type lane struct {
 	index  world.Index
-	faint  bool // it is A's
-	costs  []timeline.Point
-	points []ui.Point
+	area   ui.Rect
+	top    float32
+	curves [][]ui.Point // of the charts that are plotted; each begins and ends on the lane's floor
 }
 
 func (p *plot) x(position int) float32 {
@@ -74,31 +74,39 @@ func (a *App) drawPlot(r ui.Rect) {
 	a.traceCurves()
 
 	c.Fill(r, 0, ui.Background)
-	small := ui.Style{Size: 11, Color: ui.Dim, Align: ui.AlignRight}
-	scale.CutRight(4)
-	scale.CutBottom(rulerHeight)
-	c.Text(scale.CutTop(13), a.timeline.measure.Text(p.top), small)
-	c.Text(scale.CutBottom(13), "0", small)
 	a.drawRuler(ruler)
-	c.Clip(r, func() {
-		for _, curve := range p.curves {
-			color := indexColors[curve.index]
-			if curve.faint {
-				color = ui.Fade(color, .45)
-			}
-			if len(curve.points) > 1 {
-				c.Line(1.2, color, curve.points...)
-			}
-		}
-		if p.pointing {
-			c.Fill(ui.Rect{X: p.x(p.pointed) - .5, Y: r.Y, W: 1, H: r.H}, 0, ui.Dim)
-		}
-	})
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		label := ui.Rect{X: scale.X, Y: l.area.Y, W: scale.W - 4, H: 13}
+		c.Text(label, a.timeline.measure.Text(l.top), ui.Style{Size: 10, Color: ui.Dim, Align: ui.AlignRight})
+		c.TipAt(label, "The top of this strip. Its floor is zero.")
+		c.Clip(l.area, func() { a.drawLane(l) })
+	}
+	if p.pointing && p.shows(p.pointed) {
+		c.Fill(ui.Rect{X: p.x(p.pointed) - .5, Y: r.Y, W: 1, H: r.H}, 0, ui.Dim)
+	}
 	a.drawMarks()
 	if at := a.deck.Position(); p.shows(at) {
 		x := p.x(at)
 		c.Fill(ui.Rect{X: x - 1, Y: r.Y, W: 2, H: r.H}, 0, ui.Ink)
-		c.Polygon(ui.Ink, ui.Point{X: x - 4, Y: r.Bottom()}, ui.Point{X: x, Y: r.Bottom() - 6}, ui.Point{X: x + 4, Y: r.Bottom()})
+		c.Polygon(ui.Ink, ui.Point{X: x - 4, Y: r.Y - 2}, ui.Point{X: x + 4, Y: r.Y - 2}, ui.Point{X: x, Y: r.Y + 4})
+	}
+}
+
+// drawLane fills the run's own curve. Of a comparison, A is filled in grey, and B is a line over it.
+func (a *App) drawLane(l *lane) {
+	color := indexColors[l.index]
+	a.ui.Fill(ui.Rect{X: l.area.X, Y: l.area.Bottom() - 1, W: l.area.W, H: 1}, 0, ui.Border)
+	for i, points := range l.curves {
+		switch {
+		case points == nil:
+		case i == len(l.curves)-1:
+			a.ui.Polygon(ui.Fade(color, .8), points...)
+		case i == 0:
+			a.ui.Polygon(ui.Fade(ui.Dim, .55), points...)
+		default:
+			a.ui.Line(1.3, color, points[1:len(points)-1]...)
+		}
 	}
 }
 
@@ -123,7 +131,7 @@ func (a *App) fitPlot(r ui.Response) {
 	p.first = min(max(p.first, float64(chart.First)), float64(chart.First)+whole-p.span)
 }
 
-// pointAtPlot scrubs under a drag. A click goes to a mark, or to a spike and its costliest query, or on the ruler to a tick.
+// pointAtPlot scrubs under a drag. A click goes to a mark, or to a spike and its index's costliest query, or on the ruler to a tick.
 func (a *App) pointAtPlot(r ui.Response) {
 	t, p, chart := &a.timeline, &a.timeline.plot, a.deck.Chart()
 	if r.Down && r.Button == ui.LeftButton {
@@ -136,20 +144,21 @@ func (a *App) pointAtPlot(r ui.Response) {
 	}
 	a.ui.SetCursor(ui.CursorHand)
 	p.pointed = chart.Clamp(p.position(r.Pointer.X))
-	m, onCurves := a.markAt(r.Pointer), r.Pointer.Y < p.area.Bottom()
+	m := a.markAt(r.Pointer)
+	on := slices.IndexFunc(p.lanes, func(l lane) bool { return r.Pointer.Y < l.area.Bottom() })
 	if m != nil {
 		p.pointed = m.at
-		a.ui.TipAt(ui.Rect{X: p.x(m.at) - clickReach - 1, Y: p.area.Y, W: 2*clickReach + 2, H: p.area.H}, m.text)
-	} else if onCurves {
-		p.pointed = a.spikeNear(r.Pointer.X)
+		a.ui.TipAt(ui.Rect{X: p.x(m.at) - clickReach - 1, Y: p.area.Bottom(), W: 2*clickReach + 2, H: rulerHeight}, m.text)
+	} else if on >= 0 {
+		p.pointed = a.spikeNear(r.Pointer.X, p.lanes[on].index)
 	}
 	switch {
 	case !r.Clicked || r.Button != ui.LeftButton:
 	case m != nil:
 		a.goToMark(m)
-	case onCurves:
+	case on >= 0:
 		a.seek(p.pointed)
-		if event := timeline.Costliest(a.stage.World, t.shown); event >= 0 {
+		if event := timeline.Costliest(a.stage.World, p.lanes[on].index); event >= 0 {
 			a.followEvent(event)
 			t.queries.open = true
 		}
@@ -158,21 +167,21 @@ func (a *App) pointAtPlot(r ui.Response) {
 	}
 }
 
-func (a *App) spikeNear(x float32) int {
-	t, p, chart := &a.timeline, &a.timeline.plot, a.deck.Chart()
-	spike, highest := chart.Clamp(p.position(x)), float32(0)
-	for _, c := range a.plotted() {
-		if at, cost := c.Peak(p.position(x-clickReach), p.position(x+clickReach)+1, t.measure, t.shown); cost > highest && chart.Has(at) {
-			spike, highest = at, cost
+func (a *App) spikeNear(x float32, index world.Index) int {
+	p, own := &a.timeline.plot, a.deck.Chart()
+	spike := timeline.Point{Position: own.Clamp(p.position(x))}
+	for _, chart := range a.plotted() {
+		if peak := chart.Peak(p.position(x-clickReach), p.position(x+clickReach)+1, a.timeline.measure, index); peak.Cost > spike.Cost && own.Has(peak.Position) {
+			spike = peak
 		}
 	}
-	return spike
+	return spike.Position
 }
 
 // markAt returns the nearest mark whose flag is under the pointer, or nil.
 func (a *App) markAt(pointer ui.Point) (found *mark) {
 	p, nearest := &a.timeline.plot, float32(clickReach)
-	if pointer.Y < p.area.Y+16 {
+	if pointer.Y >= p.area.Bottom() {
 		a.eachMark(func(m *mark) {
 			if away := max(p.x(m.at)-pointer.X, pointer.X-p.x(m.at)); away < nearest {
 				found, nearest = m, away
@@ -185,13 +194,13 @@ func (a *App) markAt(pointer ui.Point) (found *mark) {
 func (a *App) drawMarks() {
 	p, last := &a.timeline.plot, float32(-1)
 	a.eachMark(func(m *mark) {
-		x, y := p.x(m.at), p.area.Y
+		x, y := p.x(m.at), p.area.Bottom()
 		if !p.shows(m.at) || x >= last && x < last+pointPitch {
 			return
 		}
 		last = x
-		a.ui.Fill(ui.Rect{X: x - .5, Y: y, W: 1, H: p.area.H}, 0, ui.Fade(m.color, .6))
-		a.ui.Polygon(m.color, ui.Point{X: x - 5, Y: y}, ui.Point{X: x + 5, Y: y}, ui.Point{X: x, Y: y + 9})
+		a.ui.Fill(ui.Rect{X: x - .5, Y: p.area.Y, W: 1, H: p.area.H}, 0, ui.Fade(m.color, .7))
+		a.ui.Polygon(m.color, ui.Point{X: x, Y: y - 1}, ui.Point{X: x + 5, Y: y + 10}, ui.Point{X: x - 5, Y: y + 10})
 	})
 }
 
@@ -243,25 +252,44 @@ func (a *App) traceCurves() {
 	if key == p.key {
 		return
 	}
-	p.key, p.curves = key, p.curves[:0]
-	stride := max(int(math.Ceil(p.span*pointPitch/float64(p.area.W))), 1)
-	highest := float32(0)
-	for i, chart := range a.plotted() {
-		for index := range world.Indexes {
-			if t.shown[index] {
-				costs := chart.Curve(nil, int(p.first)-1, int(p.first+p.span)+2, stride, t.measure, index)
-				p.curves = append(p.curves, curve{index: index, faint: i == 0 && t.compare.result != nil, costs: costs})
-				highest = max(highest, ceiling(costs))
-			}
+	p.key, p.lanes = key, p.lanes[:0]
+	rest, height := p.area, p.area.H
+	if t.shown == everyIndex {
+		height /= float32(world.Indexes)
+	}
+	for index := range world.Indexes {
+		if t.shown[index] {
+			p.lanes = append(p.lanes, p.trace(index, rest.CutTop(height), a.plotted(), t.measure))
 		}
 	}
-	p.top = float32(roundUp(float64(highest)))
-	for i := range p.curves {
-		c := &p.curves[i]
-		for _, point := range c.costs {
-			c.points = append(c.points, ui.Point{X: p.x(point.Position), Y: p.area.Bottom() - 1 - (p.area.H-1)*min(point.Cost/p.top, 1)})
-		}
+}
+
+func (p *plot) trace(index world.Index, area ui.Rect, charts []*timeline.Chart, m timeline.Measure) lane {
+	l := lane{index: index, area: area, top: 1, curves: make([][]ui.Point, len(charts))}
+	stride := max(int(math.Ceil(p.span*pointPitch/float64(area.W))), 1)
+	costs := make([][]timeline.Point, len(charts))
+	for i, chart := range charts {
+		costs[i] = chart.Curve(int(p.first)-1, int(p.first+p.span)+2, stride, m, index)
+		l.top = max(l.top, ceiling(costs[i]))
 	}
+	// A round number, so that the scale does not change with every tick.
+	unit := roundUp(float64(l.top) / 8)
+	l.top = float32(math.Ceil(float64(l.top)/unit) * unit)
+	floor, half := area.Bottom()-1, area.W/float32(2*p.span)
+	for i, points := range costs {
+		if len(points) == 0 {
+			continue
+		}
+		y := func(cost float32) float32 { return floor - (area.H-2)*min(cost/l.top, 1) }
+		first, last := points[0], points[len(points)-1]
+		left, right := p.x(first.Position)-half, p.x(last.Position)+half
+		curve := append(make([]ui.Point, 0, len(points)+4), ui.Point{X: left, Y: floor}, ui.Point{X: left, Y: y(first.Cost)})
+		for _, point := range points {
+			curve = append(curve, ui.Point{X: p.x(point.Position), Y: y(point.Cost)})
+		}
+		l.curves[i] = append(curve, ui.Point{X: right, Y: y(last.Cost)}, ui.Point{X: right, Y: floor})
+	}
+	return l
 }
 
 // ceiling returns the height that a curve needs. Rare spikes may run off the top, or they would flatten all the rest.

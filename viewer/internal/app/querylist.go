@@ -79,8 +79,7 @@ func (a *App) queryItem(event int) ui.Item {
 	return ui.Item{
 		Cells:  []string{s.AskerName(e.ID), e.Op.String(), figure.Count(timeline.WorkOf(cost))},
 		Swatch: indexColors[world.IndexOf(e.Op)],
-		Tip: fmt.Sprintf("Answer: %s. Work: %s, %s, %s.", result.Describe(e.Op),
-			figure.Plural(cost.Cells, "cell"), figure.Plural(cost.Nodes, "node"), figure.Plural(cost.Tests, "test")),
+		Tip: fmt.Sprintf("Found %s, with %s.", result.Describe(e.Op), workText(cost)),
 	}
 }
 
@@ -101,7 +100,8 @@ func (a *App) followEvent(event int) {
 	if a.choose(a.askerTarget(q.Asker)); q.Asker == workload.User && a.deck.Replaying() {
 		s.Pin() // or a query placed since would be taken for the recorded one
 	}
-	s.Follow(q)
+	s.Questioned = overlays.Target{}
+	a.follow(q)
 	if !a.deck.Replaying() || s.World.Explain(event) != nil {
 		return
 	}

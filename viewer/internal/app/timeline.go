@@ -14,10 +14,9 @@ import (
 	"plumbline/viewer/internal/ui"
 )
 
-const (
-	timelineHeight = 104
-	toolsHeight    = 30
-)
+const toolsHeight = 30
+
+var everyIndex = timeline.Shown{true, true, true, true}
 
 var indexColors = [world.Indexes]ui.Color{
 	world.Column: palette.Green, world.HashGrid: palette.Purple, world.RTree: palette.Orange, world.Cache: palette.SkyBlue,
@@ -45,9 +44,7 @@ type mark struct {
 
 func timelineFeature(a *App) feature {
 	t := &a.timeline
-	for index := range t.shown {
-		t.shown[index] = true
-	}
+	t.shown = everyIndex
 	t.queries.sort = ui.Sort{Column: int(timeline.ByWork), Descending: true}
 	return feature{
 		opened: func(*overlays.Stage) {
@@ -59,7 +56,8 @@ func timelineFeature(a *App) feature {
 		update: a.timelineShortcuts,
 		dock: func(window *ui.Rect) {
 			if !t.folded {
-				a.drawTimeline(window.CutBottom(timelineHeight))
+				row := min(max(float32(int(window.H/34)), 17), 28) // one for each index
+				a.drawTimeline(window.CutBottom(toolsHeight + row*float32(world.Indexes) + rulerHeight))
 			}
 		},
 		inspect: a.drawQueryList,
@@ -125,7 +123,7 @@ func (a *App) drawTimeline(r ui.Rect) {
 	legend := r.CutLeft(sidebarWidth).Inset(ui.Pad, 0)
 	r.CutRight(ui.Pad)
 	tools := r.CutTop(toolsHeight)
-	r.CutBottom(4)
+	legend.CutBottom(rulerHeight)
 	a.drawPlot(r)
 	a.drawLegend(legend)
 
@@ -183,7 +181,7 @@ func seconds(ticks int) string {
 	return fmt.Sprintf("%.1f s", float64(ticks)/workload.TicksPerSecond)
 }
 
-// drawLegend gives each index's cost under the pointer, or else in the tick on show. A click leaves an index out.
+// drawLegend gives each index's cost under the pointer, or else in the tick on show. A click shows one index alone.
 func (a *App) drawLegend(r ui.Rect) {
 	c, t := a.ui, &a.timeline
 	head := r.CutTop(toolsHeight).Inset(0, 3)
@@ -198,14 +196,19 @@ func (a *App) drawLegend(r ui.Rect) {
 		title = fmt.Sprint("Tick ", a.deck.Chart().At(position).Tick)
 	}
 	c.Text(head, title, ui.Style{Font: ui.Bold})
+	height := r.H / float32(world.Indexes)
 	for index := range world.Indexes {
-		row := r.CutTop(17)
+		row := r.CutTop(height)
 		response := c.At(row).Canvas("legend "+index.String(), 0, nil)
-		c.TipAt(row, "Click to leave this index out, or to bring it back.")
+		c.TipAt(row, "Click to show this index alone, and again to show all.")
 		if response.Hovered {
 			c.SetCursor(ui.CursorHand)
 		}
-		t.shown[index] = t.shown[index] != response.Clicked
+		if response.Clicked && t.shown == timeline.Only(index) {
+			t.shown = everyIndex
+		} else if response.Clicked {
+			t.shown = timeline.Only(index)
+		}
 		style, swatch := ui.Style{Size: 12}, row.CutLeft(16).Centered(10, 10)
 		if t.shown[index] {
 			c.Fill(swatch, 2, indexColors[index])
@@ -223,7 +226,7 @@ func (a *App) costText(position int, index world.Index) string {
 	m := a.timeline.measure
 	text := func(chart *timeline.Chart) string { return m.Text(chart.At(position).Cost[m][index]) }
 	if result := a.timeline.compare.result; result != nil && result.Charts[0].Has(position) {
-		return "A " + text(&result.Charts[0]) + " B " + text(&result.Charts[1])
+		return text(&result.Charts[0]) + " → " + text(&result.Charts[1])
 	}
 	return text(a.deck.Chart())
 }

@@ -30,10 +30,10 @@ func startRun(t *testing.T, ticks int) (*window, []uint64) {
 
 func (w *window) hash() uint64 { return w.app.stage.World.Answers.Hash }
 
-// onPlot returns the point of the timeline at a position, some pixels under its top.
-func (w *window) onPlot(position int, down float32) ui.Point {
+// onPlot returns the point of the timeline at a position, in an index's lane.
+func (w *window) onPlot(position int, index world.Index) ui.Point {
 	p := &w.app.timeline.plot
-	return ui.Point{X: p.x(position), Y: p.area.Y + down}
+	return ui.Point{X: p.x(position), Y: p.lanes[index].area.Center().Y}
 }
 
 func (w *window) wantAt(position int, hashes []uint64) {
@@ -65,7 +65,7 @@ func TestScrubbingBackAndReturningToLive(t *testing.T) {
 	w.wantAt(197, hashes)
 	w.want("2 ticks ago")
 	w.Check()
-	w.Drag(w.onPlot(190, 30), w.onPlot(50, 30), ui.LeftButton)
+	w.Drag(w.onPlot(190, world.RTree), w.onPlot(50, world.RTree), ui.LeftButton)
 	w.wantAt(50, hashes)
 	if _, ticks := overlays.PainterOf[*overlays.Cache](w.app.stage).Recent(w.app.stage); ticks != 1 {
 		t.Errorf("after a seek, the cache's heatmap spans %d ticks", ticks)
@@ -88,21 +88,20 @@ func TestAClickOnASpikeFollowsItsCostliestQuery(t *testing.T) {
 	w, hashes := startRun(t, 150)
 	w.app.deck.Chart().At(70).Cost[timeline.Work][world.RTree] = 1e9
 	w.Click("Work")
-	w.ClickAt(w.onPlot(76, 30), ui.LeftButton)
+	w.ClickAt(w.onPlot(76, world.RTree), ui.LeftButton)
 	w.wantAt(70, hashes)
 	s := w.app.stage
 	for i, e := range s.World.Frame.Events {
-		if e.Op.IsQuery() && timeline.WorkOf(s.World.Costs[i]) > timeline.WorkOf(s.World.Costs[s.Followed().In(s.World.Frame)]) {
+		if e.Op.IsQuery() && world.IndexOf(e.Op) == world.RTree && timeline.WorkOf(s.World.Costs[i]) > timeline.WorkOf(s.World.Costs[s.Followed().In(s.World.Frame)]) {
 			t.Fatalf("event %d cost more than %+v", i, s.Followed())
 		}
 	}
-	if w.want("Queries of this tick"); w.app.timeline.queries.selected != 0 {
-		t.Errorf("row %d is selected", w.app.timeline.queries.selected)
+	if w.want("Queries of this tick"); w.app.timeline.queries.selected < 0 || world.IndexOf(s.Followed().Op) != world.RTree {
+		t.Errorf("row %d is selected, and %+v followed", w.app.timeline.queries.selected, s.Followed())
 	}
 	w.Check()
 
 	w.Click("Asked by")
-	w.Scroll(w.Find("Asked by").Center(), 0)
 	list := &w.app.timeline.queries
 	head := w.Find("Asked by").Center()
 	w.ClickAt(ui.Point{X: head.X, Y: head.Y + 2*ui.RowHeight}, ui.LeftButton)
@@ -113,8 +112,8 @@ func TestAClickOnASpikeFollowsItsCostliestQuery(t *testing.T) {
 	w.Move(ui.Point{X: 2, Y: 2})
 	w.Wait(5e9)
 	w.Step(3)
-	revision, curves := w.app.viewport.revision, &w.app.timeline.plot.curves[0].points[0]
-	if w.Step(1); w.Frame.Changed || w.app.viewport.revision != revision || &w.app.timeline.plot.curves[0].points[0] != curves {
+	revision, curves := w.app.viewport.revision, &w.app.timeline.plot.lanes[0].curves[0][0]
+	if w.Step(1); w.Frame.Changed || w.app.viewport.revision != revision || &w.app.timeline.plot.lanes[0].curves[0][0] != curves {
 		t.Error("a paused and untouched window did work")
 	}
 }
@@ -193,8 +192,8 @@ func TestComparingTwoSettings(t *testing.T) {
 	w.idle()
 	w.want("Same answers in all 60 ticks", "0.25 → 2", "reinserts")
 	w.Check()
-	if len(w.app.timeline.plot.curves) < 2*int(world.Indexes) || w.app.stage.Legends()[0].Scale.Max <= 0 {
-		t.Errorf("%d curves, and legends %+v", len(w.app.timeline.plot.curves), w.app.stage.Legends())
+	if curves := w.app.timeline.plot.lanes[world.RTree].curves; curves[0] == nil || curves[1] == nil || w.app.stage.Legends()[0].Scale.Max <= 0 {
+		t.Errorf("curves %v, and legends %+v", curves, w.app.stage.Legends())
 	}
 	w.Click("Use B")
 	w.Click("Clear")
