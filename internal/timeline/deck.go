@@ -140,12 +140,12 @@ func (d *Deck) stepLive() error {
 	}
 	summary := recording.Summarize(d.live.World)
 	d.chart.add(&summary)
-	err := d.ring.Add()
+	_ = d.ring.Add() // the run must go on; Held gives the error to whoever looks back
 	d.keepLast(min(d.ring.Len(), recording.RingTicks))
 	if d.recorder != nil && d.recorder.Add() != nil {
 		return d.StopRecording()
 	}
-	return err
+	return nil
 }
 
 func (d *Deck) keepLast(ticks int) {

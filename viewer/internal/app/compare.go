@@ -63,6 +63,18 @@ func compareFeature(a *App) feature {
 	}
 }
 
+func (p *comparer) fraction() float64 { return math.Float64frombits(p.done.Load()) }
+
+func (a *App) drawCompareTool(tool toolButton) {
+	if p := &a.timeline.compare; p.job.busy() {
+		if tool(fmt.Sprintf("%.0f%%##comparing", 100*p.fraction()), ui.ButtonStyle{Icon: ui.IconClose}, "Cancel the comparison.") {
+			p.job.stop()
+		}
+	} else if tool("Compare", ui.ButtonStyle{}, "Run these ticks under two settings, and show what each costs.") {
+		a.showCompareDialog()
+	}
+}
+
 // showCompareDialog offers the level's settings against the present tuning, or else what was typed last.
 func (a *App) showCompareDialog() {
 	p := &a.timeline.compare
@@ -192,8 +204,7 @@ func (a *App) inspectComparison() {
 	c, p := a.ui, &a.timeline.compare
 	r := p.result
 	if r == nil {
-		fraction := math.Float64frombits(p.done.Load())
-		c.Progress(fmt.Sprintf("Running both (%.0f%%)", 100*fraction), float32(fraction))
+		c.Progress(fmt.Sprintf("Running both (%.0f%%)", 100*p.fraction()), float32(p.fraction()))
 		if c.Button("Cancel") {
 			p.job.stop()
 		}

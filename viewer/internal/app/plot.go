@@ -68,7 +68,9 @@ func (a *App) drawPlot(r ui.Rect) {
 	response := c.At(r).Canvas("timeline", 0, nil)
 	scale := r.CutLeft(scaleWidth)
 	ruler := r.CutBottom(rulerHeight)
-	p.area = r
+	if p.area, p.pointing = r, false; r.W < pointPitch {
+		return
+	}
 	a.fitPlot(response)
 	a.pointAtPlot(response)
 	a.traceCurves()

@@ -44,8 +44,7 @@ func recordFeature(a *App) feature {
 	}
 }
 
-// drawRecordTools adds its buttons from right to left.
-func (a *App) drawRecordTools(tool func(label string, style ui.ButtonStyle, tip string) bool) {
+func (a *App) drawRecordTools(tool toolButton) {
 	live := a.deck.File() == nil
 	label, tip := "Save a copy", "Save this recording with its new markers, in the working folder (Ctrl+S)."
 	if live {
@@ -153,6 +152,9 @@ func (a *App) drawNoteDialog() {
 	})
 	if r.fresh = false; edit.Submitted {
 		a.deck.Mark(cmp.Or(strings.TrimSpace(r.note), "no note"))
+		if a.deck.File() != nil {
+			c.Toast(ui.Info, "The file is unchanged. Save a copy to keep the marker.")
+		}
 	}
 	if dismissed || edit.Submitted || edit.Canceled {
 		r.noting, a.playback.playing = false, r.wasPlaying

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/recording"
@@ -33,6 +34,9 @@ type timelinePanel struct {
 	record  recordTools
 	compare comparer
 }
+
+// toolButton adds a button to the timeline's tools, from right to left, and reports whether it was clicked.
+type toolButton func(label string, style ui.ButtonStyle, tip string) bool
 
 // mark is a sign on the timeline. A click on it goes to its position.
 type mark struct {
@@ -129,7 +133,8 @@ func (a *App) drawTimeline(r ui.Rect) {
 
 	tool := func(label string, style ui.ButtonStyle, tip string) bool {
 		style.Quiet = !style.Primary
-		width := ui.ButtonWidth(label, style)
+		text, _, _ := strings.Cut(label, "##")
+		width := ui.ButtonWidth(text, style)
 		clicked := c.At(tools.CutRight(width+4).Centered(width, ui.RowHeight)).StyledButton(label, style)
 		c.Tip(tip)
 		return clicked
@@ -137,9 +142,7 @@ func (a *App) drawTimeline(r ui.Rect) {
 	if list := &a.timeline.queries; tool("Queries", ui.ButtonStyle{On: list.open}, "List this tick's queries in the inspector.") {
 		list.open = !list.open
 	}
-	if tool("Compare", ui.ButtonStyle{}, "Run these ticks under two settings, and show what each costs.") {
-		a.showCompareDialog()
-	}
+	a.drawCompareTool(tool)
 	a.drawRecordTools(tool)
 	if a.deck.File() == nil && a.deck.Replaying() && tool("Back to live", ui.ButtonStyle{Primary: true}, "Go on from where the run is waiting.") {
 		a.goLive()
@@ -190,10 +193,11 @@ func (a *App) drawLegend(r ui.Rect) {
 	c.Tip("Time is summed over the cores, and varies. Work is the cells and nodes opened and the tests made: all but the cache's is the same on any machine.")
 	t.measure = timeline.Measure(measure)
 
-	position, title := a.deck.Position(), "Cost a tick"
+	chart := a.deck.Chart()
+	position, title := chart.Clamp(a.deck.Position()), "Cost a tick"
 	if t.plot.pointing {
-		position = t.plot.pointed
-		title = fmt.Sprint("Tick ", a.deck.Chart().At(position).Tick)
+		position = chart.Clamp(t.plot.pointed)
+		title = fmt.Sprint("Tick ", chart.At(position).Tick)
 	}
 	c.Text(head, title, ui.Style{Font: ui.Bold})
 	height := r.H / float32(world.Indexes)

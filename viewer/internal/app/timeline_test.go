@@ -1,11 +1,15 @@
 package app
 
 import (
+	"image"
+	"image/draw"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"plumbline/internal/recording"
+	"plumbline/internal/render/rendertest"
 	"plumbline/internal/timeline"
 	"plumbline/internal/workload"
 	"plumbline/internal/world"
@@ -180,7 +184,18 @@ func TestSavingTheLastSecondsAndOpeningThemDamaged(t *testing.T) {
 }
 
 func TestComparingTwoSettings(t *testing.T) {
+	packageFolder, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
 	w, _ := startRun(t, 60)
+	w.app.deck.Mark("here")
+	w.Press("Comma")
+	w.Scroll(w.onPlot(0, world.Column), 15)
+	w.ClickAt(ui.Point{X: w.onPlot(20, world.Column).X, Y: w.app.timeline.plot.area.Bottom() + 4}, ui.LeftButton)
+	if w.app.deck.Position() != 20 || w.app.timeline.plot.span > 90 {
+		t.Fatalf("at %d, with %v ticks across the plot", w.app.deck.Position(), w.app.timeline.plot.span)
+	}
 	w.Click("Compare")
 	w.Click("B rtree.margin")
 	w.Type("wide")
@@ -195,6 +210,13 @@ func TestComparingTwoSettings(t *testing.T) {
 	if curves := w.app.timeline.plot.lanes[world.RTree].curves; curves[0] == nil || curves[1] == nil || w.app.stage.Legends()[0].Scale.Max <= 0 {
 		t.Errorf("curves %v, and legends %+v", curves, w.app.stage.Legends())
 	}
+	w.Move(ui.Point{X: 2, Y: 2})
+	dock := image.Rect(0, int(w.app.viewport.rect.Bottom()), 1024, 640-statusBarHeight)
+	picture := image.NewRGBA(dock.Sub(dock.Min))
+	draw.Draw(picture, picture.Rect, w.Picture(), dock.Min, draw.Src)
+	t.Chdir(packageFolder)
+	rendertest.Golden(t, "timeline", picture)
+
 	w.Click("Use B")
 	w.Click("Clear")
 	if s := w.app.stage; s.On("change") || s.World.Settings.RTree.Margin != 2 {
