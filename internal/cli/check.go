@@ -13,6 +13,7 @@ import (
 	"plumbline/internal/ground"
 	"plumbline/internal/judge"
 	"plumbline/internal/play"
+	"plumbline/internal/repro"
 )
 
 func init() {
@@ -24,6 +25,7 @@ type checkCommand struct {
 	Log   string   `arg:"" help:"The game's log: JSON Lines, plain or gzipped; - for standard input."`
 	Tag   []string `placeholder:"TAG" sep:"none" help:"Judge only the queries with this tag. May be repeated."`
 	Worst int      `placeholder:"N" default:"3" help:"How many of each group to show, up to 5. --json lists them all."`
+	Repro string   `placeholder:"DIR" help:"Write a small level and log that still fail for each group, with the right answer. No file is overwritten."`
 	logFlags
 	levelFlags
 	jsonFlag
@@ -32,7 +34,7 @@ type checkCommand struct {
 func (*checkCommand) Help() string {
 	return `A log has one JSON object a line, such as {"op":"floor","from":[2,6,3],"got":5}, in the game's own axes and units. ` +
 		"Other lines, and text before a record, are passed over. The exit status is 1 if an answer is wrong, and otherwise 2 if a record is damaged." +
-		examples("plumbline check level.glb game.jsonl",
+		examples("plumbline check level.glb game.jsonl --repro cases",
 			"plumbline check level.glb Saved/Logs/Game.log --axes unreal --header tolerance=0.5",
 			"plumbline check level.glb game.jsonl.gz --tag footstep --json")
 }
@@ -40,6 +42,9 @@ func (*checkCommand) Help() string {
 func (cmd *checkCommand) Run(c *console) error {
 	if looksLikeLevel(cmd.Log) && !looksLikeLevel(cmd.Level) {
 		return fmt.Errorf("the level comes first: plumbline check %s %s", cmd.Log, cmd.Level)
+	}
+	if err := checkReproFolder(cmd.Repro); err != nil {
+		return err
 	}
 	log, err := cmd.openLog(c, cmd.Log)
 	if err != nil {
@@ -55,19 +60,29 @@ func (cmd *checkCommand) Run(c *console) error {
 		return err
 	}
 	report := &checkReport{console: c, level: level, log: log, judge: judge.New(g)}
+	if cmd.Repro != "" {
+		report.collector = repro.NewCollector(g)
+	}
 	if err := cmd.judgeAll(report); err != nil {
 		return err
 	}
 	log.sumUp(c)
 	report.warnOfLimits()
+	var unsaved error
+	if cmd.Repro != "" {
+		unsaved = report.saveRepros(cmd.Repro)
+	}
 	if cmd.JSON {
 		err = report.endJSON()
 	} else {
 		report.print(cmd.Worst)
+		report.printRepros()
 	}
 	switch {
 	case err != nil:
 		return err
+	case unsaved != nil:
+		return unsaved
 	case report.judge.Summary.Wrong > 0:
 		return errFound
 	case log.Damaged > 0:
@@ -96,7 +111,11 @@ func (cmd *checkCommand) judgeAll(report *checkReport) error {
 		case cmd.Tag != nil && r.Op.IsQuery() && !slices.Contains(cmd.Tag, r.Tag):
 			continue
 		}
-		if found := report.judge.Check(r); cmd.JSON {
+		found := report.judge.Check(r)
+		if report.collector != nil {
+			report.collector.Take(report.ctx, r, found)
+		}
+		if cmd.JSON {
 			report.streamJSON(found)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"plumbline/internal/figure"
 	"plumbline/internal/gamelog"
 	"plumbline/internal/judge"
+	"plumbline/internal/repro"
 	"plumbline/loaders"
 )
 
@@ -20,6 +21,9 @@ type checkReport struct {
 	log      *openLog
 	judge    *judge.Judge
 	streamed int
+
+	collector *repro.Collector // nil without --repro
+	repros    []savedRepro
 }
 
 const (
@@ -141,6 +145,7 @@ type checkTotals struct {
 	Groups       []checkGroup      `json:"groups"`
 	Tags         []*judge.Family   `json:"tags"`
 	Suggestion   *checkSuggestion  `json:"suggestion"`
+	Repros       []savedRepro      `json:"repros,omitempty"`
 }
 
 type checkGroup struct {
@@ -167,7 +172,7 @@ func (r *checkReport) endJSON() error {
 	totals := checkTotals{
 		Tally: s.Tally, Lines: r.log.Lines, PassedOver: r.log.PassedOver, DamagedCount: r.log.Damaged, Damaged: r.log.damaged,
 		Warnings: r.log.warned, Header: json.RawMessage(r.log.Header().String()), Groups: []checkGroup{},
-		Tags: append([]*judge.Family{}, s.Families...),
+		Tags: append([]*judge.Family{}, s.Families...), Repros: r.repros,
 	}
 	for _, c := range s.Clusters() {
 		group := checkGroup{c.Kind.String(), c.Cause.String(), c.Op.String(), c.Tag, c.Phase.String(), c.Count, c.Headline(), nil}
