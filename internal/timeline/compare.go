@@ -75,7 +75,7 @@ func retuned(site *play.Site, settings loaders.Settings) (_ *play.Site, err erro
 	}
 	tuned, level := *site, *site.Level
 	tuned.Level, level.Rules.Settings = &level, settings
-	if settings.Column != site.Level.Rules.Settings.Column {
+	if settings.Column != site.Level.Rules.Column {
 		tuned.Ground, err = site.Ground.WithColumns(settings.Column)
 	}
 	return &tuned, err

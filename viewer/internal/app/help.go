@@ -26,7 +26,7 @@ var windowKeys = []keyHelp{
 	{"click", "select; a double click frames"},
 	{"Esc", "select nothing"},
 	{"Space", "pause or play"},
-	{".", "one tick on"},
+	{", .", "one tick back, or on"},
 	{"Ctrl+O", "open; or drop a file on the window"},
 	{"F5", "reload"},
 	{"F12", "save a screenshot"},

@@ -237,6 +237,9 @@ func (a *App) adopt(l loaded, from origin, again bool) {
 			f.opened(old)
 		}
 	}
+	if markers := a.deck.Markers(); len(markers) > 0 {
+		a.seek(markers[0].At)
+	}
 }
 
 // keepView carries what the user has set up over a reload.

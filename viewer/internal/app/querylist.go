@@ -79,7 +79,7 @@ func (a *App) queryItem(event int) ui.Item {
 	return ui.Item{
 		Cells:  []string{s.AskerName(e.ID), e.Op.String(), figure.Count(timeline.WorkOf(cost))},
 		Swatch: indexColors[world.IndexOf(e.Op)],
-		Tip: fmt.Sprintf("Found %s, with %s.", result.Describe(e.Op), workText(cost)),
+		Tip:    fmt.Sprintf("Found %s, with %s.", result.Describe(e.Op), workText(cost)),
 	}
 }
 

@@ -66,7 +66,7 @@ func timelineFeature(a *App) feature {
 		},
 		inspect: a.drawQueryList,
 		keys: []keyHelp{
-			{",", "one tick back"}, {"Shift+, .", "go to the start; to the end, or live"},
+			{"Shift+, .", "go to the start; to the end, or live"},
 			{"[ ]", "previous and next mark"}, {"L", "hide or show the timeline"},
 		},
 	}

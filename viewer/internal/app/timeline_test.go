@@ -142,7 +142,6 @@ func TestRecordingWithAMarkerAndOpeningIt(t *testing.T) {
 
 	w.Click("Open it")
 	w.idle()
-	w.Press("BracketRight")
 	frame := w.app.stage.World.Frame
 	if w.app.deck.File() == nil || frame.Tick != marked || w.hash() != hash {
 		t.Fatalf("the recording shows tick %d; want %d with the same answers", frame.Tick, marked)
@@ -151,6 +150,9 @@ func TestRecordingWithAMarkerAndOpeningIt(t *testing.T) {
 		t.Error("the plumb line was not recorded")
 	}
 	w.Check()
+	w.Chord(ui.Shift, "Comma")
+	w.Press("BracketRight")
+	w.want("Marker: odd jump")
 	w.Chord(ui.Shift, "Period")
 	w.Press(ui.KeySpace)
 	if at := w.app.deck.Position(); at > 5 {
@@ -224,7 +226,7 @@ func TestComparingTwoSettings(t *testing.T) {
 	}
 
 	w.app.compare(w.app.timeline.compare.seen)
-	w.app.timeline.compare.job.stop()
+	w.app.timeline.compare.job.stop() // a click on Cancel might come too late
 	if w.idle(); w.app.timeline.compare.result != nil {
 		t.Error("a cancelled comparison was shown")
 	}
