@@ -99,7 +99,6 @@ func (a *App) goLive() {
 // jump shows the deck's frame, which does not follow the one that was shown before.
 func (a *App) jump() {
 	a.stage.Jump(a.deck.Player())
-	a.followWithCut()
 	a.redraw()
 	for _, f := range a.features {
 		call(f.jumped)

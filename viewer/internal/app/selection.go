@@ -19,6 +19,7 @@ func selectionFeature(a *App) feature {
 		click:  func(thing, _ overlays.Target) bool { a.choose(thing); return true },
 		escape: func() bool { a.deselect(); return true },
 		ticked: a.followWithCut,
+		jumped: a.followWithCut,
 		describe: func(t overlays.Target) string {
 			if t.Kind != overlays.Surface {
 				return ""
