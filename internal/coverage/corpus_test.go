@@ -135,3 +135,12 @@ func BenchmarkAudit(b *testing.B) {
 		})
 	}
 }
+
+func TestAnArenaStartsInsideItsShell(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a large level")
+	}
+	if r := run(t, walktest.Shared(t, "corpus/levels/zdm2.glb"), Options{}); r.Start.Points[0][1] > 5 || r.Count(Error) > 0 {
+		t.Errorf("it starts at %v and finds:%s", r.Start.Points, describe(serious(r.Findings)))
+	}
+}

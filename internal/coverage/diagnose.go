@@ -61,6 +61,9 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 		return against("drop", -rise, agent.Drop)
 	}
 	extra := max(0, rise-p.climb) + max(0, to.xz().sub(from.xz()).len()-p.leap-2*p.radius)
+	if over := p.floor(to.xz(), high+p.knee); -rise > p.knee && over.Found && float64(over.Y) > to.y()+p.knee {
+		return p.label(over.Triangle) + " is in the way", p.m(wallMiss) - rise
+	}
 	room, face := p.passage(from.xz(), to.xz(), high, high+p.crown, solid)
 	if room < p.squeeze {
 		lintel := p.lowestInTheWay(from.xz(), to.xz()) - high

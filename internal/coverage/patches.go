@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"plumbline/internal/walk"
+	"plumbline/loaders"
 )
 
 // steepest is the slope in degrees beyond which nobody would try to walk up.
@@ -92,7 +93,7 @@ func (a *audit) isInTheWay(p patch, members []int32) bool {
 				continue
 			}
 			// A scrap under a signpost's arm is nothing, but one between two jambs shuts a doorway.
-			if p.size >= a.m2(0.6) || a.isFlanked(s.xz(), hip, span) {
+			if p.size >= a.m2(0.6) || a.probes[0].isFlanked(s, hip, span) {
 				return true
 			}
 		}
@@ -100,11 +101,14 @@ func (a *audit) isInTheWay(p patch, members []int32) bool {
 	return lost >= a.m2(1)
 }
 
-// isFlanked reports whether there are faces on two opposite sides of a point, within reach.
-func (a *audit) isFlanked(at xz, y, reach float64) bool {
-	return slices.ContainsFunc(slices.Concat(bearings[:], compass[:]), func(d xz) bool {
-		side := d.scale(reach / d.len())
-		return a.hidden(at.at(y), at.add(side).at(y)) && a.hidden(at.at(y), at.sub(side).at(y))
+// isFlanked reports whether there are obstacles under a height on two opposite sides of a sample, within reach.
+func (p *probe) isFlanked(s *sample, top, reach float64) bool {
+	at := s.xz()
+	p.obstruct(p.gather(prism(at, at, reach, s.y(), top), loaders.Solid), solid, at, at, reach, s.y(), top)
+	room, nearest, _ := p.clearance(at, at)
+	return slices.ContainsFunc(p.obstacles, func(o obstacle) bool {
+		d, other, _ := o.nearest(at, at)
+		return other.sub(at).dot(nearest.sub(at)) < -mul(d, room)/2
 	})
 }
 

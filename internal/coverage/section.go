@@ -70,6 +70,7 @@ func (p *probe) measureGap(l *lip, at xz) (g gap, open bool) {
 			continue
 		}
 		if off := max(l.y-c.high, c.low-l.y); !p.faces[c.face].has(wall) {
+			g.sided = g.sided || !p.faces[c.face].has(gentle) && !p.faces[l.face].has(gentle) // the bottom of a groove
 			g.faced, g.flush = g.faced || off <= p.knee, g.flush || off <= p.m(0.02)
 		}
 	}

@@ -71,7 +71,7 @@ func (a *audit) overlooks(r *area) bool {
 		}
 		return true
 	})
-	return lower > r.size/4 && (2*walls < looks || r.isRoof() && 4*walls < 3*looks)
+	return lower > r.size/4 && (2*walls < looks || lower > r.size/2 && 4*walls < 3*looks)
 }
 
 // isEntombed reports whether a sample near a spawn point is missing, or in a solid that is too small to be the level itself.
