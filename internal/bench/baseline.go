@@ -109,7 +109,7 @@ func parseBaseline(text []byte) (*Baseline, error) {
 	case b.Version > baselineVersion:
 		return nil, fmt.Errorf("it has version %d, and this build reads version %d; update Plumbline, or start again", b.Version, baselineVersion)
 	case mistyped:
-		return nil, fmt.Errorf("line %d: %s cannot be a %s", lineAt(bad.Offset), bad.Field, bad.Value)
+		return nil, fmt.Errorf("line %d: %s holds %s where %v belongs", lineAt(bad.Offset), bad.Field, bad.Value, bad.Type.Kind())
 	case err != nil:
 		return nil, err
 	case b.Version < 1:

@@ -143,6 +143,7 @@ func analyse(subjects []*subject, o Options) *Report {
 	r.Summary = r.summarise()
 	if r.Verdict == Keep {
 		r.noteTies(alpha)
+		r.noteEdges()
 	}
 	r.noteDoubts()
 	return r

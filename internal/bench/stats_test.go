@@ -135,6 +135,15 @@ func TestASpikeInEveryRunCounts(t *testing.T) {
 	}
 }
 
+func TestABestValueAtTheEndIsNoted(t *testing.T) {
+	for last, want := range map[float64]bool{0.4: true, 0.9: false} {
+		r := analyse(quiet.subjects(1, fewestUsual, 1, 0.6, last), Options{Sweep: true})
+		if strings.Contains(fmt.Sprint(r.Notes), "at an end") != want {
+			t.Error(r.Summary, r.Notes)
+		}
+	}
+}
+
 func TestOtherAnswersAreNeverKept(t *testing.T) {
 	for _, costs := range [][]float64{{1, 0.5}, {1, 0.5, 0.8}} {
 		for wrong := range costs {

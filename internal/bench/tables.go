@@ -52,18 +52,19 @@ func (r *Report) against(t *Result, part int) []string {
 	if p.Ratio != nil {
 		cells[0], cells[1], cells[2] = fmt.Sprintf("%.3f", p.Ratio.Estimate), signed(p.Ratio.Estimate), p.Ratio.interval()
 	}
-	if p.Bytes > then {
+	switch {
+	case p.Bytes > then:
 		cells[4] = "+" + figure.Bytes(p.Bytes-then)
-	} else if p.Bytes < then {
+	case p.Bytes < then:
 		cells[4] = figure.Bytes(p.Bytes - then)
-	} else if t != r.Results[0] {
+	case t != r.Results[0]:
 		cells[4] = "none"
 	}
 	return cells
 }
 
 func (r *Report) againstHeadings() []string {
-	return []string{">RATIO", ">TIME", ">" + percent(r.Confidence) + " INTERVAL", ">MEMORY", ">CHANGE"}
+	return []string{">RATIO", ">TIME", ">" + percent(r.Confidence) + " INTERVAL", ">MEMORY", ">MEMORY COST"}
 }
 
 func (r *Report) ratioTable() Table {

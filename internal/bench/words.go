@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -72,6 +73,25 @@ func (r *Report) noteTies(alpha float64) {
 	}
 	if len(ties) > 0 {
 		r.notef("%s cannot be told from %s; choose between them by memory.", best.Name, strings.Join(ties, " or "))
+	}
+}
+
+// noteEdges says when a sweep's best value is at an end of those tried, so that a better one may lie beyond.
+func (r *Report) noteEdges() {
+	best := r.best()
+	for i, pair := range best.change {
+		var tried []float64
+		valueOf := func(t *Result) float64 {
+			_, text, _ := strings.Cut(t.change[i], "=")
+			value, _ := strconv.ParseFloat(text, 64) // a word counts as zero, beyond which there is nothing
+			return value
+		}
+		for _, t := range r.Results {
+			tried = append(tried, valueOf(t))
+		}
+		if value := valueOf(best); r.sweep && value > 0 && (value == slices.Min(tried)) != (value == slices.Max(tried)) {
+			r.notef("%s is at an end of the values tried; one beyond it may be better still.", pair)
+		}
 	}
 }
 
