@@ -21,6 +21,7 @@ type pageData struct {
 	Legend           []curve
 	Timeline         chart
 	Indexes, Spread  []chart
+	Above, Below     []Table // the plots
 }
 
 var pageTemplate = page.New[pageData](pageBody, template.FuncMap{
@@ -42,6 +43,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		data.Tone = Reject.tone()
 	} else if r.Gate != nil {
 		data.Tone = Keep.tone()
+	}
+	if data.Below = r.Tables(); r.Gate != nil {
+		data.Above, data.Below = data.Below[:1], data.Below[1:]
 	}
 	shown := r.plotted()
 	data.Timeline = r.timeline(shown, whole, "Time of each tick", wideChart)

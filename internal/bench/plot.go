@@ -121,6 +121,7 @@ type forestRow struct {
 // forest shows a sweep's trials, or the only trial's indexes. It is nil if there is no ratio.
 func (r *Report) forest() *forest {
 	const rowHeight, right = 28, wideChart - 230
+	const mostDrawn = 3 // one very slow trial must not squeeze the rest
 	f := &forest{Width: wideChart}
 	var ratios []*Ratio
 	low, high := 1-1.5*r.Threshold-0.01, 1+1.5*r.Threshold+0.01
@@ -144,7 +145,7 @@ func (r *Report) forest() *forest {
 	if len(ratios) == 0 {
 		return nil
 	}
-	low, high = max(low, 0), min(high, 3) // one very slow trial must not squeeze the rest
+	low, high = max(low, 0), min(high, mostDrawn)
 	x := func(ratio float64) int {
 		return f.Left + int(float64(right-f.Left)*(min(max(ratio, low), high)-low)/(high-low))
 	}
@@ -163,5 +164,8 @@ func (r *Report) forest() *forest {
 	f.Height, f.Zero, f.Band, f.BandWidth = f.Bottom+22, x(1), x(1-r.Threshold), x(1+r.Threshold)-x(1-r.Threshold)
 	f.Caption = fmt.Sprintf("Left is faster. A bar is a %s confidence interval, and the band is the threshold of ±%s. "+
 		"To be kept, a setting's bar for the whole tick must lie left of the band.", percent(r.Confidence), percent(r.Threshold))
+	if high == mostDrawn {
+		f.Caption += " Bars stop at the right edge."
+	}
 	return f
 }

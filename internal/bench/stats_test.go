@@ -92,6 +92,9 @@ func covers(truth float64) func(*Report) bool {
 }
 
 func TestNoiseIsNeitherGainNorLoss(t *testing.T) {
+	if testing.Short() {
+		t.Skip("thousands of simulated benchmarks, on one goroutine")
+	}
 	for _, m := range machines {
 		same, swept := m.tally(is(Inconclusive), 1, 1), m.tally(is(Keep), slices.Repeat([]float64{1}, 9)...)
 		covered, coveredFar := m.tally(covers(1), 1, 1), m.tally(covers(10), 1, 10)
@@ -104,6 +107,9 @@ func TestNoiseIsNeitherGainNorLoss(t *testing.T) {
 }
 
 func TestRealChangesAreFound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("thousands of simulated benchmarks, on one goroutine")
+	}
 	interruptedOnly := machine{noise: 0.015, interrupts: 0.05, ticks: 200}
 	for name, n := range map[string]int{
 		"10% faster":              quiet.tally(is(Keep), 1, 0.9),
