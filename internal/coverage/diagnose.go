@@ -57,10 +57,7 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 	if rise > p.climb+p.height {
 		return fmt.Sprintf("it is %s above the nearest reachable floor", p.length(rise)), rise
 	}
-	if -rise > p.drop+p.knee {
-		return against("drop", -rise, agent.Drop)
-	}
-	extra := max(0, rise-p.climb) + max(0, to.xz().sub(from.xz()).len()-p.leap-2*p.radius)
+	extra := max(0, rise-p.climb, -rise-p.drop) + max(0, to.xz().sub(from.xz()).len()-p.leap-2*p.radius)
 	if over := p.floor(to.xz(), high+p.knee); -rise > p.knee && over.Found && float64(over.Y) > to.y()+p.knee {
 		return p.label(over.Triangle) + " is in the way", p.m(wallMiss) - rise
 	}

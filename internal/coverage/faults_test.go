@@ -189,6 +189,7 @@ func TestWhereTheAgentGoes(t *testing.T) {
 		"a jump":                        {level: agent(terrace(1), func(a *loaders.Agent) { a.JumpHeight = 1.05 })},
 		"a jump too high":               far(agent(terrace(1.2), func(a *loaders.Agent) { a.JumpHeight = 1 }), 1.2, "step 1.2, limit 1"),
 		"a chasm":                       far(chasm(), 0, "gap 1."),
+		"a drop too high":               far(yard(floor(0, 0, 5, 10, 0), part{"room_Far", slices.Concat(floor(5, 0, 10, 10, -4), fence(5, 0, 10, 10, -4, 0))}), -4, "drop 4, limit 3"),
 		"a leap":                        {level: agent(chasm(), func(a *loaders.Agent) { a.JumpDistance = 1.8 })},
 		"steep narrow stairs":           {level: terrace(3, part{"Stairs", walktest.Stairs(5, 4, 4.8, 0.3, 0.2, 10)})},
 		"stairs between walls":          {level: terrace(2, part{"Stairs", slices.Concat(walktest.Stairs(4, 0, 0.8, 0.2, 0.3, 10), upright(4, 0, 0.8, 7, 4, 0.8))})},
