@@ -1,0 +1,18 @@
+module plumbline/spatial/peers
+
+go 1.26.8
+
+require (
+	github.com/maypok86/otter/v2 v2.4.0
+	github.com/paulmach/orb v0.14.0
+	github.com/puzpuzpuz/xsync/v4 v4.5.1
+	golang.org/x/sys v0.51.0
+	plumbline v0.0.0
+)
+
+require (
+	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	golang.org/x/text v0.41.0 // indirect
+)
+
+replace plumbline => ../..

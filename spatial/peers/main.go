@@ -1,0 +1,139 @@
+// Command peers times each index beside the libraries that people would pick instead, and compares their answers.
+// Start it with the script "run" beside it, which builds the C++ peers in native/ as programs of their own.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"slices"
+	"strings"
+)
+
+// job is a line of the table: it makes its contests one after another, and hands each to [session.race].
+type job struct {
+	name   string
+	target string
+	run    func(*session) error
+}
+
+var jobs = []job{
+	{"floor", "2x in the geometric mean, none under 1.1x", floorJob},
+	{"floor-build", "1.5x", floorBuildJob},
+	{"points", "2x", pointsJob},
+	{"bulk-load", "2x", bulkLoadJob},
+	{"search", "1x", searchJob},
+	{"nearest", "1x", nearestJob},
+	{"moving", "3x", movingJob},
+	{"cache", "3x, at 40 bytes a slot or less", cacheJob},
+}
+
+// session is one run of the harness.
+type session struct {
+	home   string // the folder of the script
+	levels string
+	rounds int
+	log    io.Writer // takes every configuration's time
+	rows   []row     // of the job under way
+}
+
+func main() {
+	err := run(os.Args[1:])
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "peers:", err)
+	if errors.Is(err, errDiffer) {
+		os.Exit(1)
+	}
+	os.Exit(2)
+}
+
+func run(args []string) error {
+	s := session{home: cmp.Or(os.Getenv("PLUMBLINE_PEERS"), "."), log: io.Discard}
+	flags := flag.NewFlagSet("run", flag.ExitOnError)
+	asJSON := flags.Bool("json", false, "print a JSON object for each row")
+	verbose := flags.Bool("verbose", false, "show the time of every configuration that is tried")
+	profile := flags.String("profile", "", "write a CPU profile of the Go side to this `file`")
+	flags.IntVar(&s.rounds, "rounds", 9, "the runs of each side, of which the median counts")
+	flags.StringVar(&s.levels, "levels", cmp.Or(os.Getenv("PLUMBLINE_LEVELS"), filepath.Join(s.home, "../../../shared/corpus/levels")),
+		"the `folder` that holds the levels; also $PLUMBLINE_LEVELS")
+	flags.Usage = func() {
+		fmt.Fprintf(flags.Output(), "usage: spatial/peers/run [options] [job ...]\njobs, all by default: %s\n", jobNames())
+		flags.PrintDefaults()
+	}
+	var names []string
+	for _ = flags.Parse(args); flags.NArg() > 0; _ = flags.Parse(flags.Args()[1:]) {
+		names = append(names, strings.Split(flags.Arg(0), ",")...)
+	}
+	chosen, err := choose(names)
+	if err != nil {
+		return err
+	}
+	if s.rounds < 1 {
+		return fmt.Errorf("--rounds is %d; give 1 or more", s.rounds)
+	}
+	if *verbose {
+		s.log = os.Stderr
+	}
+	if *profile != "" {
+		f, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		if err := pprof.StartCPUProfile(f); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	write := writeJSON
+	if !*asJSON {
+		write = writeRows
+		writeHeading(os.Stdout)
+	}
+	var failures []error // a job that cannot run does not stop the others
+	for _, j := range chosen {
+		s.rows = nil
+		if err := j.run(&s); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", j.name, err))
+		}
+		write(os.Stdout, j, s.rows)
+	}
+	return errors.Join(failures...)
+}
+
+// choose returns the named jobs, or all for no names.
+func choose(names []string) (chosen []job, err error) {
+	if len(names) == 0 {
+		return jobs, nil
+	}
+	for _, name := range names {
+		i := slices.IndexFunc(jobs, func(j job) bool { return j.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no job %q; use %s", name, jobNames())
+		}
+		chosen = append(chosen, jobs[i])
+	}
+	return chosen, nil
+}
+
+func jobNames() string {
+	var names []string
+	for _, j := range jobs {
+		names = append(names, j.name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// must is for errors that the fixed workloads cannot cause.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

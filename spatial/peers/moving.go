@@ -1,0 +1,76 @@
+package main
+
+import (
+	"math/rand/v2"
+
+	"plumbline/spatial"
+	"plumbline/spatial/rtree"
+)
+
+// Unit cubes fly straight and bounce off the walls of a room with 64 units of volume for each. About one in seven
+// leaves its fat box in a tick, and a query finds about nine.
+const (
+	cubes      = 100_000
+	cubeRoom   = 186
+	cubeMargin = 0.5
+	cubeReach  = 3
+)
+
+func movingJob(s *session) error {
+	rng := rand.New(rand.NewPCG(cubes, 3))
+	random := func(from, to float32) spatial.Vec3F {
+		return spatial.Vec3F{rng.Float32(), rng.Float32(), rng.Float32()}.Scale(to - from).Add(spatial.Vec3F{from, from, from})
+	}
+	boxes, speeds, queries := make([]spatial.AABB3F, cubes), make([]spatial.Vec3F, cubes), make([]spatial.AABB3F, cubes/10)
+	tree := must(rtree.NewDynamic[float32, spatial.Vec3F](cubeMargin, 0))
+	for id := range boxes {
+		centre := random(0, cubeRoom)
+		boxes[id], speeds[id] = spatial.AABB3F{Min: centre, Max: centre}.Grow(0.5), random(-0.1, 0.1)
+		must(tree.Insert(int32(id), boxes[id], rtree.All))
+	}
+	var found [256]int32
+	ours := &runner{
+		run: timed(func() {
+			for id := range boxes {
+				must(tree.Move(int32(id), boxes[id]))
+			}
+			for _, q := range queries {
+				tree.Box(q, rtree.All, found[:], nil)
+			}
+		}),
+		answers: func() (answers []float64) {
+			for _, q := range queries {
+				n, _, _ := tree.Box(q, rtree.All, found[:], nil)
+				answers = append(answers, digest(found[:n]))
+			}
+			return answers
+		},
+	}
+	return s.withNative("moving", func(boost *native) error {
+		peers := boost.runners("tick", "tick-answers")
+		give(boost, "margin", []float32{cubeMargin})
+		give(boost, "boxes", boxes)
+		for _, r := range peers {
+			r.run() // the first tick builds the tree
+		}
+		return s.race(contest{name: "a tick", ours: ours, peers: peers, settle: 20, advance: func() {
+			for id := range boxes {
+				fly(&boxes[id], &speeds[id])
+			}
+			for i := range queries {
+				queries[i] = boxes[i].Grow(cubeReach)
+			}
+			give(boost, "boxes", boxes)
+			give(boost, "queries", queries)
+		}})
+	})
+}
+
+func fly(b *spatial.AABB3F, speed *spatial.Vec3F) {
+	b.Min, b.Max = b.Min.Add(*speed), b.Max.Add(*speed)
+	for axis := range speed {
+		if b.Max[axis] < 0 || b.Min[axis] > cubeRoom {
+			speed[axis] *= -1
+		}
+	}
+}
