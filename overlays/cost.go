@@ -91,6 +91,16 @@ func (o *Cost) scale() render.Scale {
 
 // Draw implements Painter.
 func (o *Cost) Draw(s *Stage, c *Canvas) {
+	legend := o.drawHeat(s, c)
+	// A scan has no worst place: it costs the same all over a room.
+	if o.survey.Meter.Ground.Columns.Options().Layout != column.Scan && o.drawSpots(s, c) {
+		legend.Swatches = append(legend.Swatches, render.Swatch{Color: palette.Text, Shape: render.Ring, Label: "most expensive places"})
+	}
+	c.Legend(legend)
+}
+
+// drawHeat colours the floors, and returns their legend.
+func (o *Cost) drawHeat(s *Stage, c *Canvas) render.Legend {
 	survey := o.Survey(s)
 	c.Unfinished = o.heat.refine(c.View) || c.Unfinished
 	scale := o.scale()
@@ -110,11 +120,7 @@ func (o *Cost) Draw(s *Stage, c *Canvas) {
 			legend.Lines[0] = figure.Plural(tests.Worst, "test") + " on every floor"
 		}
 	}
-	// A scan has no worst place: it costs the same all over a room.
-	if survey.Meter.Ground.Columns.Options().Layout != column.Scan && o.drawSpots(s, c) {
-		legend.Swatches = append(legend.Swatches, render.Swatch{Color: palette.Text, Shape: render.Ring, Label: "most expensive places"})
-	}
-	c.Legend(legend)
+	return legend
 }
 
 // drawSpots rings and numbers the hot spots that are not cut away, and reports whether there are any.

@@ -25,6 +25,7 @@ type Overlay struct {
 // All lists the overlays, in the order in which they are drawn.
 var All = []Overlay{
 	{"cost", "Query cost", "Triangle tests that a floor query makes just above each surface.", palette.Magma.At(.7), painter[Cost]},
+	{"floors", "Floors", "The floors by where the agent can go, or by room, light, cost or visits.", palette.Green, painter[Floors]},
 	{"cells", "Grid cells", "The column grid's cells, lying on the surfaces that they index.", palette.Viridis.At(.5), painter[Cells]},
 	{"cache", "Cache heatmap", "Where look-aheads hit the private tier, hit the shared one, or missed.", palette.SkyBlue, painter[Cache]},
 	{"hashgrid", "Hash grid", "The cells that hold entities, by count, and those that share a bucket.", palette.Viridis.At(.75), painter[HashGrid]},
@@ -35,6 +36,7 @@ var All = []Overlay{
 	{"areas", "Areas", "The flat entities: zones, sectors, noises and beacons.", palette.Green, painter[Areas]},
 	{"entities", "Entities", "Walkers, tinted by the light that they found, and flyers, projectiles and props.", palette.Text, painter[Entities]},
 	{"query", "Selected query", "The selected query's shape, and each entity that it came upon, by its fate.", palette.Hit, painter[Query]},
+	{"findings", "Findings", "What the coverage audit found, where the agent starts, and its links.", palette.Fault, painter[Findings]},
 	{"probe", "Probe camera", "The camera whose queries are part of the workload, and its frustum.", palette.Accent, painter[Probe]},
 }
 
@@ -75,8 +77,17 @@ type Canvas struct {
 	Unfinished bool // a painter has more to show, given more time
 
 	short    bool // the picture has room for only the legends that matter most
+	bare     bool
+	scale    float32 // pixels per point
 	layers   []render.Layer
 	versions []uint64
+}
+
+// Legend adds a legend, unless the stage is bare.
+func (c *Canvas) Legend(l render.Legend) {
+	if !c.bare {
+		c.Marks.Legend(l)
+	}
 }
 
 // Layer adds a layer that colours surfaces. The surfaces are shaded again only when the view changes, or when

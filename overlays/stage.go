@@ -1,6 +1,7 @@
 package overlays
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -25,6 +26,7 @@ type Stage struct {
 	Cut       bool
 	CutHeight float32
 	BackFaces bool
+	Bare      bool   // leave out the legends and the axes
 	Colliders bool   // also draw meshes that are only solid
 	Hidden    []bool // by mesh
 	Isolated  int32  // the only room to draw, or EveryRoom
@@ -33,6 +35,7 @@ type Stage struct {
 	Questioned        Target // the entity or triangle of "why not this one?"
 
 	Landscape *Landscape // what the level stands in; nil for nothing
+	Audit     *Audit     // what the Coverage view shows; nil until there is one
 
 	painters  []Painter // in the order of All
 	on        []bool
@@ -177,9 +180,9 @@ func (s *Stage) Shows(y float32, room int32) bool {
 func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image.RGBA, render.Activity) {
 	c, camera := &s.canvas, s.Camera()
 	c.Reset()
-	c.Axes, c.Haze, c.Sky, c.Unfinished = true, 0, false, false
+	c.Axes, c.bare, c.Haze, c.Sky, c.Unfinished = !s.Bare, s.Bare, 0, false, false
 	c.short = float64(viewport.Height) < 640*max(viewport.Scale, 1)
-	c.View = camera.View(viewport.Width, viewport.Height)
+	c.View, c.scale = camera.View(viewport.Width, viewport.Height), float32(cmp.Or(viewport.Scale, 1))
 	c.Items = append(c.Items[:0], render.Item{Mesh: s.mesh, Hidden: s.hiddenMeshes()})
 	c.layers, c.versions = c.layers[:0], c.versions[:0]
 	for i, p := range s.painters {

@@ -46,6 +46,11 @@ var Views = []View{
 		Hint:     "Click a coloured patch to see who computed it.",
 		Overlays: []string{"cache", "entities"}, Ops: []workload.Op{workload.LookAhead},
 	},
+	{
+		Name: "coverage", Title: "Coverage", Key: '6', Question: "where does the level leak or trap?",
+		Hint:     "Click a finding, here or in the list.",
+		Overlays: []string{"floors", "findings"}, Extras: []string{"entities"},
+	},
 }
 
 // Offers reports whether an overlay belongs to the view, switched on or not.

@@ -26,6 +26,7 @@ type coverageCommand struct {
 	Baseline string    `placeholder:"F.json" help:"An earlier run's --json output. Only findings that are not in it fail."`
 	FailOn   string    `placeholder:"error|warning|never" enum:"error,warning,never" default:"error" help:"The least severity that makes the exit status 1. The default is error."`
 	Axes     axes.Axes `placeholder:"ENGINE" help:"Give positions in the axes of gltf, godot, unity, unreal or blender."`
+	HTML     string    `name:"html" placeholder:"F.html" help:"Also write one page with floor plans and pictures of the findings."`
 	All      bool      `help:"List every finding, accepted ones too."`
 	levelFlags
 	jsonFlag
@@ -34,12 +35,16 @@ type coverageCommand struct {
 func (*coverageCommand) Help() string {
 	return "The agent starts at the level's spawn points, or on its largest walkable area. Accepted findings never fail." +
 		examples("plumbline coverage level.glb --axes blender",
+			"plumbline coverage level.glb --html coverage.html",
 			"plumbline coverage level.glb --set agent.step=0.45 --set agent.jump_height=1",
 			"plumbline coverage level.glb --json --fail-on never > baseline.json",
 			"plumbline coverage level.glb --baseline baseline.json --fail-on warning")
 }
 
 func (cmd *coverageCommand) Run(c *console) error {
+	if err := tryOutput("--html", cmd.HTML, ".html", ".htm"); err != nil {
+		return err
+	}
 	baseline, err := cmd.readBaseline(c)
 	if err != nil {
 		return err
@@ -53,6 +58,9 @@ func (cmd *coverageCommand) Run(c *console) error {
 	if cmd.Baseline != "" {
 		d := coverage.Compare(baseline, report.Findings)
 		diff, judged = &d, d.New
+	}
+	if err := cmd.writePage(c, g.Level, report, diff); err != nil {
+		return err
 	}
 	if !cmd.JSON {
 		cmd.print(c, report, diff, len(g.Level.Files) > 1)
@@ -83,7 +91,6 @@ func (cmd *coverageCommand) readBaseline(c *console) ([]coverage.Finding, error)
 	return coverage.ParseBaseline(name, text)
 }
 
-// audit loads and audits the level, and warns of whatever may make the result misleading.
 func (cmd *coverageCommand) audit(c *console) (*ground.Ground, *coverage.Report, error) {
 	level, err := cmd.load(c, cmd.Level)
 	if err != nil {
@@ -93,7 +100,13 @@ func (cmd *coverageCommand) audit(c *console) (*ground.Ground, *coverage.Report,
 	if err != nil {
 		return nil, nil, err
 	}
-	units := walk.Scale(g)
+	report, err := auditGround(c, g)
+	return g, report, err
+}
+
+// auditGround audits with a progress bar, and warns of whatever may make the result misleading.
+func auditGround(c *console, g *ground.Ground) (*coverage.Report, error) {
+	level, units := g.Level, walk.Scale(g)
 	rules := cmp.Or(level.RulesPath, "a rules file")
 	if units.Guessed {
 		c.warnf("%s looks far from metre scale: %s. It is audited at %g units a metre; to choose, put units_per_metre in %s.",
@@ -105,12 +118,12 @@ func (cmd *coverageCommand) audit(c *console) (*ground.Ground, *coverage.Report,
 	update, done := c.progress()
 	report, err := coverage.Audit(c.ctx, g, coverage.Options{UnitsPerMetre: units.PerMetre, Progress: update})
 	if done(); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", level.Name, err)
+		return nil, fmt.Errorf("%s: %w", level.Name, err)
 	}
 	for _, warning := range report.Warnings {
 		c.warnf("%s: %s", level.Name, warning)
 	}
-	return g, report, nil
+	return report, nil
 }
 
 func (cmd *coverageCommand) print(c *console, r *coverage.Report, diff *coverage.Diff, severalFiles bool) {

@@ -48,6 +48,7 @@ type shotCommand struct {
 	Seed     uint64      `default:"1" placeholder:"N" help:"Chooses where they go. The default is ${default}."`
 	Size     sizeFlag    `default:"1600x900" placeholder:"WxH" help:"In pixels, from 64 to 4096 each way. The default is ${default}."`
 	Scale    float64     `default:"1" placeholder:"N" help:"Enlarge text, lines and markers, from 0.5 to 4. The default is ${default}."`
+	coverageFlags
 	landscapeFlags
 	sceneFaultFlags
 	levelFlags
@@ -66,6 +67,7 @@ func (*shotCommand) Help() string {
 	return text.String() + sceneFaultHelp() + examples("plumbline shot -o spire.png",
 		"plumbline shot level.glb --at -3,2,1 --overlay spanning -o why.png",
 		"plumbline shot level.glb --view cost --camera top --cut 6 --overlay no-entities -o cost.png",
+		"plumbline shot level.glb --view coverage --finding 1 -o worst.png",
 		"plumbline shot level.glb --view rtree --camera 20,15,20:0,2,0 --size 3200x1800 --scale 2 -o tree.png")
 }
 
@@ -94,7 +96,13 @@ func (cmd *shotCommand) Run(c *console) error {
 	if err := cmd.play(c, s, ticks); err != nil {
 		return err
 	}
+	if err := cmd.audit(c, s, r); err != nil {
+		return err
+	}
 	if err := cmd.aim(c, s); err != nil {
+		return err
+	}
+	if err := cmd.revealFinding(s); err != nil {
 		return err
 	}
 	if err := finishLandscape(c, s); err != nil {

@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"cmp"
+
 	"plumbline/internal/walk"
 	"plumbline/spatial"
 )
@@ -16,6 +18,7 @@ type probe struct {
 	legs    *walker
 	steered bool
 	pilot   pilot
+	body    *gait // while steered, in place of the crowd's; may be nil
 	outlook outlook
 }
 
@@ -54,7 +57,7 @@ func eyeHeight(g *gait) float32 { return g.snap(g.Height * 0.92) }
 func (p *probe) advance(g *gait, answers *Answers) {
 	switch {
 	case p.steered:
-		p.obey(g, answers)
+		p.obey(cmp.Or(p.body, g), answers)
 	case p.tour != nil:
 		p.tour.advance()
 		var look spatial.Vec3F
@@ -95,7 +98,7 @@ func (p *probe) ask(g *gait, f *Frame) {
 	f.Add(Event{Op: Circle, ID: Probe, Mask: bodies, N: radarBlips, A: eye, R: radarRange * g.Metre})
 	switch {
 	case p.steered:
-		p.pilot.ask(g, f)
+		p.pilot.ask(cmp.Or(p.body, g), f)
 	case p.tour == nil && p.legs != nil:
 		p.legs.ask(g, f)
 	}

@@ -1,6 +1,10 @@
 package workload
 
-import "plumbline/spatial"
+import (
+	"plumbline/internal/walk"
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
 
 // Steering is what the user asks of the probe.
 type Steering struct {
@@ -23,6 +27,19 @@ func (c *Crowd) Steer(s Steering) {
 	p.gaze.turn(s.Yaw, s.Pitch)
 }
 
+// Stand takes the probe over, and puts it on a point of a floor, looking along a direction and a little down.
+// Until [Crowd.Release] it walks as an agent, which need not be the crowd's.
+func (c *Crowd) Stand(feet, look spatial.Vec3F, agent loaders.Agent) {
+	if !feet.Finite() || !look.Finite() {
+		return
+	}
+	p := &c.probe
+	p.body = newGait(walk.NewAgent(agent, float64(c.gait.Metre)), c.gait.home)
+	feet = p.body.snapped(feet)
+	p.steered, p.pilot, p.eye = true, pilot{standing: true, feet: feet}, raise(feet, eyeHeight(p.body))
+	p.gaze.face(spatial.Vec3F{look[0], -0.35, look[2]})
+}
+
 // Steered reports whether the user has the probe.
 func (c *Crowd) Steered() bool { return c.probe.steered }
 
@@ -33,7 +50,7 @@ func (c *Crowd) Release() {
 	if !p.steered {
 		return
 	}
-	p.steered = false
+	p.steered, p.body = false, nil
 	switch {
 	case p.tour != nil:
 		p.tour.rejoin(p.eye)

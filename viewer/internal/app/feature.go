@@ -25,6 +25,7 @@ var features = []func(*App) feature{
 	treeFeature,
 	terrainFeature,
 	cacheFeature,
+	coverageFeature,
 	levelFeature,
 	whyNotFeature,
 	pathsFeature,

@@ -21,6 +21,7 @@ type Prefs struct {
 	Width  int      `json:"width,omitempty"` // 0 when unknown
 	Height int      `json:"height,omitempty"`
 	Recent []string `json:"recent,omitempty"` // absolute paths, the latest first
+	Axes   string   `json:"axes,omitempty"`   // the editor that positions are copied for
 }
 
 // PrefsPath returns the file in the user's configuration folder, or "" if there is no such folder.

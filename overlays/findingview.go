@@ -1,0 +1,127 @@
+package overlays
+
+import (
+	"math"
+
+	"plumbline/internal/coverage"
+	"plumbline/internal/render"
+	"plumbline/loaders"
+	"plumbline/spatial"
+)
+
+// How a finding is framed, in metres.
+const (
+	focusMost     = 16  // a larger finding is shown at one place
+	focusPart     = 3   // on each side of that place
+	focusMargin   = 1.5 // of its surroundings
+	focusHeadroom = 2   // left over it by the cut
+)
+
+// focusOf returns the part of a finding that is worth framing: all of it, unless its detail would then be lost.
+func (s *Stage) focusOf(e Entry) spatial.AABB3F {
+	box, place := e.Bounds.Extend(e.Pos), spatial.NoBounds().Extend(e.Pos)
+	if e.Link != nil {
+		place = spatial.NoBounds().Extend(e.Link[0]).Extend(e.Link[1])
+	}
+	if box = box.Union(place); e.Rim || box.Size().Len() <= focusMost*s.Metre() {
+		return box
+	}
+	part := spatial.Vec3F{focusPart, 0, focusPart}.Scale(s.Metre())
+	return spatial.AABB3F{Min: place.Min.Sub(part), Max: place.Max.Add(part)}
+}
+
+// landmarks returns the points that must be in sight for a finding to be understood. Some come twice, to count double.
+func (s *Stage) landmarks(e Entry, focus spatial.AABB3F) (points []spatial.Vec3F) {
+	focus = focus.Grow(s.Metre() / 8)
+	add := func(list ...spatial.Vec3F) {
+		for _, p := range list {
+			if focus.Contains(spatial.AABB3F{Min: p, Max: p}) {
+				points = append(points, p)
+			}
+		}
+	}
+	add(e.Pos, e.Pos)
+	if e.Link != nil && e.Kind != coverage.Headroom {
+		add(e.Link[0], e.Link[1], e.Link[0], e.Link[1])
+	}
+	for i := 0; i < len(e.Outline); i += len(e.Outline)/8 + 1 {
+		add(e.Outline[i][0].Add(e.Outline[i][1]).Scale(.5))
+	}
+	return points
+}
+
+// Reveal selects a finding, and sets the cut plane and whatever else would hide it. It returns the camera that shows
+// it best in a picture of this width over height, turned as little from the observer's as may be.
+func (s *Stage) Reveal(t Target, aspect float64) render.Camera {
+	e, ok := s.Entry(t)
+	if !ok {
+		return s.Observer
+	}
+	s.Selected, s.FromProbe, s.Isolated, s.Cut = t, false, EveryRoom, true
+	if m := s.Blamed(e); m != nil && m.Role == loaders.Solid {
+		s.Colliders = true
+	}
+	focus := s.focusOf(e)
+	points := s.landmarks(e, focus)
+	top := focus.Min[1]
+	for _, p := range points {
+		top = max(top, p[1])
+	}
+	if e.Kind == coverage.Steep {
+		top = focus.Max[1]
+	}
+	margin := spatial.Vec3F{focusMargin, 0, focusMargin}.Scale(s.Metre())
+	box := spatial.AABB3F{Min: focus.Min.Sub(margin), Max: focus.Max.Add(margin)}
+	box.Max[1] = max(box.Max[1], top+s.Metre())
+
+	best, bestCut, most := s.Observer, top, -1
+	for _, cut := range s.cutsOver(e, top) {
+		for _, pitch := range []float64{-.75, -1.05, -1.4} {
+			for _, turn := range []float64{0, 1, -1, 2, -2, 3, -3, 4} {
+				camera := render.Camera{Yaw: s.Observer.Yaw + turn*math.Pi/4, Pitch: pitch, Distance: 1}.Frame(box, aspect)
+				if seen := s.countInSight(camera.Eye.F(), cut, points); seen > most {
+					best, bestCut, most = camera, cut, seen
+				}
+				if most == len(points) {
+					s.CutHeight = bestCut
+					return best
+				}
+			}
+		}
+	}
+	s.CutHeight = bestCut
+	return best
+}
+
+// cutsOver returns heights at which to cut over a finding whose highest landmark is at top, the most natural first.
+func (s *Stage) cutsOver(e Entry, top float32) []float32 {
+	lift, room := .1*s.Metre(), focusHeadroom*s.Metre()
+	under := func(p spatial.Vec3F) float32 { // as high as the ceiling allows
+		hit, _ := s.Ground.Ray(p.Add(spatial.Vec3F{0, lift, 0}), spatial.Vec3F{0, 1, 0}, room, loaders.Drawn, nil)
+		if hit.Hit {
+			return p[1] + lift + .9*hit.Distance
+		}
+		return p[1] + room
+	}
+	return []float32{under(spatial.Vec3F{e.Pos[0], top, e.Pos[2]}), top + room/4, under(e.Pos)}
+}
+
+// countInSight counts the points of floors that an eye can see when the level is cut at a height.
+func (s *Stage) countInSight(eye spatial.Vec3F, cut float32, points []spatial.Vec3F) (seen int) {
+	role := loaders.Drawn
+	if s.Colliders {
+		role |= loaders.Solid
+	}
+	for _, p := range points {
+		p[1] += .08 * s.Metre()
+		toward := eye.Sub(p)
+		if p[1] > cut || toward[1] <= 0 {
+			continue
+		}
+		reach := toward.Len() * min(1, (cut-p[1])/toward[1])
+		if hit, _ := s.Ground.Ray(p, toward, reach, role, nil); !hit.Hit {
+			seen++
+		}
+	}
+	return seen
+}

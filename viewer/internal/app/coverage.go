@@ -1,0 +1,269 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"sync/atomic"
+
+	"plumbline/internal/coverage"
+	"plumbline/internal/figure"
+	"plumbline/internal/ground"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+// coveragePanel audits the level for as long as the Coverage view is on show, and keeps track of what each change did.
+type coveragePanel struct {
+	*App
+	auditing job
+	progress atomic.Pointer[progress]
+	asked    auditInputs // of the latest audit that was started
+	stopped  string      // why that one has no result; empty if it has, or will have
+
+	change change
+	list   findingList
+	tools  coverageTools
+
+	counting job
+	counted  bool // the recording's visits have been asked for
+}
+
+type auditInputs struct {
+	ground *ground.Ground
+	agent  loaders.Agent
+	draft  int
+}
+
+// change is what the findings on show are compared with.
+type change struct {
+	cause  string // empty for no comparison
+	before []coverage.Finding
+}
+
+// The causes of a change, as the inspector words them.
+const (
+	byExport = "Since the last export"
+	byAgent  = "With this agent"
+	byRules  = "With these rules"
+)
+
+func coverageFeature(a *App) feature {
+	p := &coveragePanel{App: a}
+	return feature{
+		opened: p.opened,
+		update: func() {
+			if !p.wanted() {
+				p.tools.pickUp(noTool)
+				return
+			}
+			p.keepUp()
+			p.countVisits()
+			p.shortcuts()
+		},
+		controls: func() {
+			if p.wanted() {
+				p.drawControls()
+			}
+		},
+		inspect: func() {
+			if p.wanted() {
+				p.inspect()
+			}
+		},
+		float:    p.drawToolCard,
+		click:    p.click,
+		describe: p.describeTarget,
+		escape: func() bool {
+			held := p.tools.held != noTool
+			p.tools.pickUp(noTool)
+			return held
+		},
+		keys: []keyHelp{{"N, Shift+N", "the next finding; the one before"}, {"Ctrl+C", "copy the finding's position"}},
+	}
+}
+
+func (p *coveragePanel) wanted() bool { return p.stage.On("floors") || p.stage.On("findings") }
+func (p *coveragePanel) floors() *overlays.Floors {
+	return overlays.PainterOf[*overlays.Floors](p.stage)
+}
+
+func (p *coveragePanel) findings() *overlays.Findings {
+	return overlays.PainterOf[*overlays.Findings](p.stage)
+}
+
+// opened goes on showing the last revision's audit, until the new one's is ready.
+func (p *coveragePanel) opened(old *overlays.Stage) {
+	p.auditing.stop()
+	p.counting.stop()
+	p.asked, p.stopped, p.counted = auditInputs{}, "", false
+	p.findings().Filter = p.list.admits
+	if old == nil {
+		p.change, p.list, p.tools = change{}, findingList{}, coverageTools{}
+		return
+	}
+	p.stage.Audit, p.floors().By = old.Audit, overlays.PainterOf[*overlays.Floors](old).By
+	if old.Selected.Kind == overlays.Finding {
+		p.stage.Selected = old.Selected
+	}
+	if p.tools.saved {
+		p.tools.discard()
+	}
+}
+
+type auditResult struct {
+	audit  *overlays.Audit
+	change change
+}
+
+// keepUp audits again whenever the level, the agent or what has been placed is another than before.
+func (p *coveragePanel) keepUp() {
+	s := p.stage
+	inputs := auditInputs{s.World.Ground, p.tuner.wanted.Agent, p.tools.revision}
+	if inputs == p.asked {
+		return
+	}
+	p.asked, p.stopped = inputs, ""
+	p.progress.Store(&progress{what: "reading the level"})
+	g, options := p.tools.apply(inputs.ground)
+	options.UnitsPerMetre, options.Agent = s.Units.PerMetre, &inputs.agent
+	options.Progress = func(fraction float64, what string) { p.progress.Store(&progress{fraction, what}) }
+	level, last, was := s.Level, s.Audit, p.change
+	background(p.App, &p.auditing, func(ctx context.Context) (r auditResult, _ error) {
+		report, err := coverage.Audit(ctx, g, options)
+		if err != nil {
+			return r, err
+		}
+		var diff *coverage.Diff
+		if r.change = was.after(last, level, report); r.change.cause != "" {
+			diff = new(coverage.Compare(r.change.before, report.Findings))
+		}
+		r.audit = overlays.NewAudit(level, report, diff)
+		return r, nil
+	}, p.show)
+}
+
+// after returns what to compare a report with. A change that alters no finding, such as accepting one, leaves the
+// comparison as it was; and the moves of the agent's sliders add up to one change.
+func (c change) after(last *overlays.Audit, level *loaders.Level, report *coverage.Report) change {
+	if last == nil {
+		return c
+	}
+	reloaded := last.Of != level
+	diff := coverage.Compare(last.Findings, report.Findings)
+	same := len(diff.New)+len(diff.Fixed) == 0
+	switch {
+	case reloaded && !slices.Equal(last.Of.Triangles, level.Triangles),
+		reloaded && reflect.DeepEqual(last.Of.Rules, level.Rules) && (!same || c.cause == ""):
+		return change{byExport, last.Findings}
+	case same, last.Agent != report.Agent && c.cause == byAgent:
+		return c
+	case last.Agent != report.Agent:
+		return change{byAgent, last.Findings}
+	}
+	return change{byRules, last.Findings}
+}
+
+// show puts a finished audit on the stage, with the same finding selected.
+func (p *coveragePanel) show(r auditResult, err error) {
+	if err != nil {
+		p.stopped = "The audit failed: " + err.Error()
+		return
+	}
+	s := p.stage
+	if e, ok := s.Entry(s.Selected); ok {
+		s.Selected = r.audit.Find(e.ID)
+	}
+	s.Audit, s.Hovered, p.change = r.audit, overlays.Target{}, r.change
+}
+
+// countVisits goes through the whole of a recording, once its visits are wanted.
+func (p *coveragePanel) countVisits() {
+	file, floors, site := p.deck.File(), p.floors(), p.stage.Site
+	if file == nil || floors.By != overlays.ByVisits || p.counted {
+		return
+	}
+	p.counted = true
+	background(p.App, &p.counting, func(ctx context.Context) (*overlays.Visits, error) {
+		frames, err := file.Frames()
+		if err != nil {
+			return nil, err
+		}
+		return overlays.VisitsOf(ctx, site, frames)
+	}, func(visits *overlays.Visits, err error) {
+		if floors.Visits = visits; err != nil {
+			p.fail("visits", err)
+		}
+	})
+}
+
+func (p *coveragePanel) inspect() {
+	c, audit := p.ui, p.stage.Audit
+	c.Section("Findings", true, func() {
+		p.drawProgress()
+		if audit != nil {
+			p.drawList()
+		}
+	})
+	if e, ok := p.stage.Entry(p.stage.Selected); ok {
+		c.Section(e.Title()+"##finding", true, func() { p.drawFinding(e) })
+	} else if audit != nil {
+		c.Section("Floor, by room", true, p.drawRooms)
+	}
+}
+
+func (p *coveragePanel) drawProgress() {
+	c := p.ui
+	switch now := p.progress.Load(); {
+	case p.stopped != "":
+		c.Paragraph(p.stopped, ui.Style{Color: ui.Rejected})
+		if c.Button("Audit again") {
+			p.asked = auditInputs{}
+		}
+	case p.auditing.busy():
+		c.Row([]float32{0, 64}, func() {
+			c.Label(fmt.Sprintf("%.0f%%, %s", 100*now.fraction, now.what), ui.Style{Size: 12, Color: ui.Dim})
+			if c.Button("Cancel##audit") {
+				p.auditing.stop()
+				if p.stopped = "The audit was cancelled."; p.stage.Audit != nil {
+					p.stopped += " These findings are from before the last change."
+				}
+			}
+		})
+		c.Progress("", float32(now.fraction))
+	}
+}
+
+func (p *coveragePanel) click(thing, surface overlays.Target) bool {
+	switch {
+	case p.tools.held != noTool:
+		p.useTool(surface)
+	case thing.Kind == overlays.Finding:
+		p.reveal(thing)
+	default:
+		return false
+	}
+	return true
+}
+
+// reveal selects a finding, and brings it into plain sight.
+func (p *coveragePanel) reveal(t overlays.Target) {
+	p.list.accepting = false
+	p.glideTo(p.stage.Reveal(t, p.viewport.aspect()))
+	p.redraw()
+}
+
+func (p *coveragePanel) describeTarget(t overlays.Target) string {
+	s := p.stage
+	if e, ok := s.Entry(t); ok {
+		return fmt.Sprintf("%s  %s  %s", e.Title(), e.SizeText(s.Audit.UnitsPerMetre), e.Node)
+	}
+	if t.Kind == overlays.Surface && s.On("floors") {
+		if text := p.floors().Describe(s, t); text != "" {
+			return text + "  " + s.NodeName(t.ID) + "  " + figure.Point(t.Point)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,329 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"plumbline/internal/axes"
+	"plumbline/internal/coverage"
+	"plumbline/internal/figure"
+	"plumbline/loaders"
+	"plumbline/overlays"
+	"plumbline/viewer/internal/ui"
+)
+
+// findingList is the state of the list of findings, and of the selected one's panel.
+type findingList struct {
+	filter int // into findingFilters
+	search string
+
+	of     listKey
+	rows   []int32 // into the audit's entries
+	counts []int   // by filter
+
+	accepting bool
+	reason    string
+}
+
+type listKey struct {
+	audit  *overlays.Audit
+	filter int
+	search string
+}
+
+type findingFilter struct {
+	name   string
+	admits func(overlays.Entry) bool
+}
+
+var findingFilters = func() []findingFilter {
+	filters := []findingFilter{
+		{"All open", overlays.Entry.Open},
+		{"New", func(e overlays.Entry) bool { return e.New }},
+		{"Fixed", func(e overlays.Entry) bool { return e.Fixed }},
+		{"Accepted", func(e overlays.Entry) bool { return e.Accepted && !e.Fixed }},
+	}
+	for i, name := range []string{"Errors", "Warnings", "Notes"} {
+		severity := coverage.Error - coverage.Severity(i)
+		filters = append(filters, findingFilter{name, func(e overlays.Entry) bool { return e.Open() && e.Severity == severity }})
+	}
+	for _, kind := range coverage.Kinds {
+		filters = append(filters, findingFilter{kind.Title(), func(e overlays.Entry) bool { return e.Open() && e.Kind == kind }})
+	}
+	return filters
+}()
+
+func (l *findingList) admits(e overlays.Entry) bool {
+	if !findingFilters[l.filter].admits(e) {
+		return false
+	}
+	for word := range strings.FieldsSeq(strings.ToLower(l.search)) {
+		holds := func(text string) bool { return strings.Contains(strings.ToLower(text), word) }
+		if !slices.ContainsFunc([]string{e.ID, e.Title(), e.Node, e.Room, e.File, e.Message}, holds) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *findingList) update(audit *overlays.Audit) {
+	key := listKey{audit, l.filter, l.search}
+	if key == l.of {
+		return
+	}
+	l.of, l.rows, l.counts = key, l.rows[:0], make([]int, len(findingFilters))
+	for i, e := range audit.Entries {
+		if l.admits(e) {
+			l.rows = append(l.rows, int32(i))
+		}
+		for k, f := range findingFilters {
+			if f.admits(e) {
+				l.counts[k]++
+			}
+		}
+	}
+}
+
+// row returns the row of a target, or -1.
+func (l *findingList) row(t overlays.Target) int {
+	if t.Kind != overlays.Finding {
+		return -1
+	}
+	return slices.Index(l.rows, t.ID)
+}
+
+func (l *findingList) target(row int) overlays.Target {
+	return overlays.Target{Kind: overlays.Finding, ID: l.rows[row]}
+}
+
+func (p *coveragePanel) shortcuts() {
+	c, s, l := p.ui, p.stage, &p.list
+	if s.Audit == nil {
+		return
+	}
+	l.update(s.Audit)
+	switch at, n := l.row(s.Selected), len(l.rows); {
+	case n > 0 && c.Shortcut(0, "N"):
+		p.reveal(l.target((at + 1) % n))
+	case n > 0 && c.Shortcut(ui.Shift, "N"):
+		p.reveal(l.target((max(at, 0) + n - 1) % n))
+	}
+	if e, ok := s.Entry(s.Selected); ok && c.Shortcut(ui.Ctrl, "C") {
+		p.copyPosition(e)
+	}
+}
+
+func (p *coveragePanel) drawList() {
+	c, s, l := p.ui, p.stage, &p.list
+	audit := s.Audit
+	p.drawTotals()
+	if len(audit.Entries) == 0 {
+		return
+	}
+	l.update(audit)
+	c.Row([]float32{132, 0}, func() {
+		var labels []string
+		var offered []int
+		for i, f := range findingFilters {
+			if i == 0 || i == l.filter || l.counts[i] > 0 {
+				labels, offered = append(labels, fmt.Sprintf("%s (%s)", f.name, figure.Count(l.counts[i]))), append(offered, i)
+			}
+		}
+		if chosen := slices.Index(offered, l.filter); c.Dropdown("##filter", &chosen, labels...) {
+			l.filter = offered[chosen]
+		}
+		c.TextField("search findings", &l.search, ui.Field{Placeholder: "mesh, room", Icon: ui.IconSearch})
+	})
+	l.update(audit)
+
+	selected, spare := l.row(s.Selected), float32(360)
+	if s.Selected.Kind == overlays.Finding {
+		spare = 516
+	}
+	picked := c.List("findings", ui.List{
+		Count: len(l.rows), Selected: &selected, Empty: "Nothing matches.",
+		Height: ui.RowHeight * float32(min(max(int(c.Input().Size.Y-spare)/ui.RowHeight, 3), 14)),
+		Columns: []ui.Column{
+			{Width: 100}, {Width: 62, Style: ui.Style{Size: 12, Align: ui.AlignRight}}, {Style: ui.Style{Size: 12, Color: ui.Dim}},
+		},
+		Item: func(row int) ui.Item {
+			e := audit.Entries[l.rows[row]]
+			where := cmp.Or(e.Room, e.Node)
+			if e.New {
+				where = "NEW " + where
+			}
+			return ui.Item{Swatch: e.Color(), Cells: []string{e.Title(), e.SizeText(audit.UnitsPerMetre), where}, Tip: e.Status() + ": " + e.Message}
+		},
+	})
+	if picked.Hovered >= 0 {
+		p.hover = l.target(picked.Hovered)
+	}
+	if picked.Clicked >= 0 {
+		p.reveal(l.target(picked.Clicked))
+	}
+}
+
+// drawTotals counts the findings, and says what the last change did to them.
+func (p *coveragePanel) drawTotals() {
+	c, audit := p.ui, p.stage.Audit
+	type total struct {
+		count int
+		text  string
+		color ui.Color
+	}
+	line := func(totals ...total) {
+		r := c.Next(0, 16)
+		for _, t := range totals {
+			style := ui.Style{Color: t.color}
+			if t.count == 0 {
+				style.Color = ui.Dim
+			}
+			c.Text(r.CutLeft(min(ui.TextWidth(t.text, style)+12, r.W)), t.text, style)
+		}
+	}
+	errors, warnings, notes := audit.Count(coverage.Error), audit.Count(coverage.Warning), audit.Count(coverage.Note)
+	switch {
+	case len(audit.Start.Points) == 0:
+		c.Paragraph("The agent cannot stand anywhere. Check its size, and the level's scale.", ui.Style{Color: ui.Rejected})
+	case errors+warnings+notes == 0:
+		line(total{1, "Nothing to fix.", ui.Hit})
+	default:
+		line(total{errors, figure.Plural(errors, "error"), ui.Fault}, total{warnings, figure.Plural(warnings, "warning"), ui.Rejected},
+			total{notes, figure.Plural(notes, "note"), ui.Ink})
+	}
+	if d := audit.Diff; d != nil {
+		c.Text(c.Next(0, 14), p.change.cause+":", ui.Style{Size: 12, Color: ui.Dim})
+		line(total{len(d.New), figure.Count(len(d.New)) + " new", ui.Fault}, total{len(d.Fixed), figure.Count(len(d.Fixed)) + " fixed", ui.Hit},
+			total{0, figure.Count(len(d.Unchanged)) + " unchanged", ui.Dim})
+	}
+}
+
+func (p *coveragePanel) drawFinding(e overlays.Entry) {
+	c, s := p.ui, p.stage
+	c.Paragraph(e.Message+".", ui.Style{})
+	if m := s.Blamed(e); m != nil {
+		p.linkRow("mesh", e.Node, overlays.Target{Kind: overlays.Node, ID: m.Node})
+	} else {
+		p.textRow("mesh", e.Node)
+	}
+	if len(e.Others) > 0 {
+		p.textRow("also", strings.Join(e.Others, ", "))
+	}
+	if len(s.Level.Files) > 1 {
+		p.textRow("file", e.File)
+	}
+	p.drawPosition(e)
+	switch {
+	case e.Fixed:
+		c.Paragraph("Fixed: the audit no longer finds it.", ui.Style{Color: ui.Hit})
+	case e.Accepted:
+		p.note("Accepted: " + e.Reason)
+	default:
+		p.note("Usual fix: " + e.Advice())
+		p.drawActions(e)
+	}
+	if len(s.Level.Files) == 1 {
+		p.textRow("file", e.File)
+	}
+	if e.Room != "" {
+		p.textRow("room", e.Room)
+	}
+	c.KeyValueStyled("severity", e.Severity.String(), ui.Style{Color: e.Color()})
+	c.KeyValue("id", e.ID)
+}
+
+var editors = []axes.Axes{axes.GLTF, axes.Blender, axes.Godot, axes.Unity, axes.Unreal}
+
+// editor returns the axes that the user last chose.
+func (p *coveragePanel) editor() axes.Axes {
+	editor, _ := axes.Parse(p.prefs.Axes) // an unknown name gives glTF's
+	return editor
+}
+
+func (p *coveragePanel) drawPosition(e overlays.Entry) {
+	c := p.ui
+	c.Row([]float32{84, 0, ui.RowHeight}, func() {
+		var names []string
+		for _, editor := range editors {
+			names = append(names, editor.Title())
+		}
+		if chosen := slices.Index(editors, p.editor()); c.Dropdown("##axes", &chosen, names...) {
+			p.prefs.Axes = editors[chosen].String()
+		}
+		c.Tip("The editor whose axes and units the position is in.")
+		c.Label(figure.Point(p.editor().FromGLTF(e.Pos.D()).F()), ui.Style{Font: ui.Mono, Size: 12, Align: ui.AlignRight})
+		if c.IconButton(ui.IconCopy, "Copy the position (Ctrl+C)") {
+			p.copyPosition(e)
+		}
+	})
+}
+
+func (p *coveragePanel) copyPosition(e overlays.Entry) {
+	text := p.editor().Literal(e.Pos.D())
+	p.ui.Copy(text)
+	p.ui.Toast(ui.Info, "Copied "+text)
+}
+
+func (p *coveragePanel) drawActions(e overlays.Entry) {
+	c, l := p.ui, &p.list
+	opening := false
+	if !l.accepting {
+		c.Row([]float32{0, 0}, func() {
+			c.Disabled(p.stage.Crowd == nil, func() {
+				if c.Button("Walk up to it") {
+					p.walkUpTo(e)
+				}
+			})
+			c.Tip("Stand beside it as the agent, in first person.")
+			if opening = c.Button("Accept…"); opening {
+				l.accepting, l.reason = true, ""
+			}
+			c.Tip("It is meant to be so. It leaves the list, and never fails a build.")
+		})
+	}
+	if !l.accepting {
+		return
+	}
+	edit := c.TextField("reason", &l.reason, ui.Field{Placeholder: "Why is it meant to be so?", Focus: opening})
+	reason := strings.TrimSpace(l.reason)
+	c.Row([]float32{0, 0}, func() {
+		c.Disabled(reason == "", func() { edit.Submitted = c.PrimaryButton("Accept") || edit.Submitted })
+		edit.Canceled = c.Button("Cancel##accept") || edit.Canceled
+	})
+	if edit.Canceled || edit.Submitted && reason != "" && p.editRules(loaders.Accept(loaders.Accepted{ID: e.ID, Reason: reason})) {
+		l.accepting = false
+	}
+}
+
+// drawRooms shows the figures of the level and of each room. A click isolates a room.
+func (p *coveragePanel) drawRooms() {
+	c, s := p.ui, p.stage
+	audit := s.Audit
+	p.textRow("start", audit.Start.String())
+	rooms := []coverage.Room{{Index: overlays.EveryRoom, Name: "Whole level", Figures: audit.Figures}}
+	if len(audit.Rooms) > 1 {
+		rooms = append(rooms, audit.Rooms...)
+	}
+	right := ui.Style{Size: 12, Align: ui.AlignRight}
+	picked := c.List("rooms", ui.List{
+		Count: len(rooms), Height: 11 * ui.RowHeight,
+		Columns: []ui.Column{{Title: "room"}, {Title: "m²", Width: 42, Style: right}, {Title: "reach", Width: 54, Style: right}, {Title: "p99", Width: 38, Style: right}},
+		Item: func(i int) ui.Item {
+			r := rooms[i]
+			area := int64(min(r.Walkable/audit.UnitsPerMetre/audit.UnitsPerMetre+.5, 1e18))
+			return ui.Item{
+				Cells: []string{cmp.Or(r.Name, "(no room)"), figure.Short(area), figure.Percent(r.Reachable, r.Walkable), figure.Short(r.P99Tests)},
+				Tip: fmt.Sprintf("%s: %s walkable, %s reachable, %s unlit. Triangle tests per floor query: median %d, p99 %d, worst %d.", cmp.Or(r.Name, "In no room"),
+					audit.AreaText(r.Walkable), audit.AreaText(r.Reachable), audit.AreaText(r.Unlit), r.MedianTests, r.P99Tests, r.WorstTests),
+			}
+		},
+	})
+	if picked.Clicked >= 0 && audit.Of == s.Level {
+		p.isolate(rooms[picked.Clicked].Index)
+	}
+	for _, warning := range audit.Warnings[:min(len(audit.Warnings), 20)] {
+		c.Paragraph(warning, ui.Style{Color: ui.Rejected})
+	}
+}
