@@ -136,11 +136,13 @@ func paintEach(span *render.Span, colorAt func(spatial.Vec3F) color.NRGBA) {
 
 func (o *Floors) byReach(s *Stage, c *Canvas) func(*render.Span) {
 	audit, storey := s.Audit, o.Storey
+	legend := render.Legend{Title: "Floor, for the agent"}
 	if audit == nil {
+		legend.Lines = []string{"Not audited yet."}
+		c.Legend(legend)
 		return nil
 	}
-	legend := render.Legend{Title: "Floor, for the agent", Swatches: audit.ClassSwatches()}
-	if len(legend.Swatches) == 0 {
+	if legend.Swatches = audit.ClassSwatches(); len(legend.Swatches) == 0 {
 		legend.Lines = []string{"It cannot stand anywhere."}
 	}
 	c.Legend(legend)
