@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// Match reports whether all of name fits pattern, in which * is any text, ? is one character, and a backslash makes
+// match reports whether all of name fits pattern, in which * is any text, ? is one character, and a backslash makes
 // the next character plain. Case counts.
-func Match(pattern, name string) bool {
+func match(pattern, name string) bool {
 	p, n := []rune(pattern), []rune(name)
 	i, j, star, resume := 0, 0, -1, 0
 	for j < len(n) {
@@ -75,7 +75,7 @@ func (p *patterns) find(name, alias string) (pattern, value string) {
 	consider(Literal(alias))
 	consider(Literal(name))
 	for _, candidate := range p.wild {
-		if Match(candidate, name) {
+		if match(candidate, name) {
 			consider(candidate)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // RulesVersion is the newest format of the rules file that can be read, and the one that is written.
 const RulesVersion = 1
 
-// Rules is the content of a rules file. Positions are in the level's units, and patterns are those of [Match].
+// Rules is the content of a rules file. Positions are in the level's units. A pattern fits a whole name,
+// and case counts: * is any text, ? is one character, and a backslash makes the next character plain.
 type Rules struct {
 	Version int `toml:"version" json:"version"`
 	Settings
@@ -75,7 +76,7 @@ type Accepted struct {
 func (l *Level) IsDoor(node int32) bool {
 	for ; node >= 0; node = l.Nodes[node].Parent {
 		for _, pattern := range l.Rules.Coverage.Doors {
-			if Match(pattern, l.Nodes[node].Label()) {
+			if match(pattern, l.Nodes[node].Label()) {
 				return true
 			}
 		}

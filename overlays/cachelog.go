@@ -194,7 +194,7 @@ func (w *CacheWork) Try(settings loaders.CacheSettings, words int) (CacheTrial, 
 	trial, source := CacheTrial{Bytes: table.Bytes()}, table.Source("trial", 0)
 	var lanes [world.Lanes]*cache.Worker
 	for i := range lanes {
-		lanes[i] = table.Worker()
+		lanes[i] = table.NewWorker()
 		trial.Bytes += lanes[i].Bytes()
 	}
 	for _, a := range w.visits {

@@ -28,7 +28,7 @@ type hashQuery struct {
 // HashTrial is what some settings cost on a HashWork.
 type HashTrial struct {
 	Queries, Cells, Tests, Full int64
-	Occupied, Shared, Bytes     int
+	Occupied, Shared, Bytes     int64
 }
 
 // HashWork copies the entities, and an even sample of the last tick's circles and rectangles.

@@ -132,7 +132,7 @@ func addTriple(sum *exact.Sum, a, b, c Vec3D) {
 // Ray returns the distance at which a ray enters the box, which is zero if it starts inside. Dir may have any length
 // but zero. A ray along a face hits.
 func (b Box[T, V]) Ray(from, dir V) (distance T, hit bool) {
-	scale, length := ScaledLength[T](dir)
+	scale, length := exact.ScaledLength[T](dir)
 	near, far := 0.0, math.Inf(1)
 	for i := range len(dir) {
 		d, lo, hi := float64(dir[i])*scale, float64(b.Min[i])-float64(from[i]), float64(b.Max[i])-float64(from[i])

@@ -12,8 +12,13 @@ package spatial
 
 import "errors"
 
-// ErrNotFinite is wrapped by every error about a NaN or infinite coordinate.
-var ErrNotFinite = errors.New("coordinate is NaN or infinite")
+// The errors that a refused write wraps, in every index.
+var (
+	ErrNotFinite = errors.New("coordinate is NaN or infinite")
+	ErrRange     = errors.New("id is out of range")
+	ErrPresent   = errors.New("id is already in the index")
+	ErrAbsent    = errors.New("id is not in the index")
+)
 
 // Float is either precision.
 type Float interface{ float32 | float64 }

@@ -113,7 +113,7 @@ func describeLevel(g *ground.Ground) *levelInfo {
 	info := &levelInfo{
 		Name: level.Name, Files: level.Files, Scale: units.PerMetre, Settings: level.Rules,
 		Spawns: []spawnInfo{}, Meshes: describeMeshes(level), Warnings: append([]string{}, level.Warnings...), Notices: []string{},
-		Indexes: indexInfo{level.Rules.Column.Layout, stats.Cells, stats.Slots, stats.Spanning, stats.Bytes, int64(g.Tree.Bytes())},
+		Indexes: indexInfo{level.Rules.Column.Layout, stats.Cells, stats.Slots, stats.Spanning, stats.Bytes, g.Tree.Bytes()},
 	}
 	if _, err := os.Stat(level.RulesPath); err == nil {
 		info.Rules = level.RulesPath

@@ -40,9 +40,9 @@ func (p *probe) gather(box spatial.AABB3F, role loaders.Role) []int32 {
 // stack returns the solid faces under a point, from the top down. The next call overwrites them.
 func (p *probe) stack(from spatial.Vec3F) []column.Hit {
 	for {
-		hits, full, _ := p.columns.Stack(from, p.hits, nil)
+		n, full, _ := p.columns.Stack(from, p.hits, nil)
 		if !full {
-			return hits
+			return p.hits[:n]
 		}
 		p.hits = make([]column.Hit, 2*len(p.hits)+32)
 	}

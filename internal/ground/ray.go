@@ -22,7 +22,7 @@ func (g *Ground) Ray(from, dir spatial.Vec3F, reach float32, role loaders.Role, 
 	found, cost := g.Tree.Ray(from, dir, reach, uint32(role), func(id int32) (float32, bool) {
 		return ray.Triangle(&triangles[id])
 	}, trace)
-	if !found.Hit {
+	if !found.Found {
 		return miss, cost
 	}
 	return Hit{true, found.Distance, found.ID}, cost

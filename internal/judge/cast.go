@@ -115,7 +115,7 @@ func (j *Judge) firstFace(counts func(crossing) bool) crossing {
 			distance, hit := ray.Triangle(&g.Level.Triangles[id])
 			return distance, hit && wanted(crossing{depth: float64(distance), triangle: id})
 		}, nil)
-		if !hit.Hit {
+		if !hit.Found {
 			return nothing
 		}
 		return crossing{depth: float64(hit.Distance), triangle: hit.ID}
@@ -126,12 +126,12 @@ func (j *Judge) firstFace(counts func(crossing) bool) crossing {
 	} else if wanted(c) {
 		return c
 	}
-	for full := true; full; {
-		if q.faces, full, _ = g.Columns.Stack(q.from, q.faces, nil); full {
-			q.faces = make([]column.Hit, 4*cap(q.faces)+16)
-		}
+	n, full, _ := g.Columns.Stack(q.from, q.faces, nil)
+	for full {
+		q.faces = make([]column.Hit, 4*len(q.faces)+16)
+		n, full, _ = g.Columns.Stack(q.from, q.faces, nil)
 	}
-	for _, face := range q.faces {
+	for _, face := range q.faces[:n] {
 		if c := (crossing{depth: -float64(face.Y), triangle: face.Triangle}); c.depth <= q.end && wanted(c) {
 			return c
 		}

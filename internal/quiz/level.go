@@ -207,15 +207,15 @@ func (m *maker) far() {
 func (m *maker) storeys() {
 	var p spatial.Vec3F
 	var lower, upper column.Hit
-	var buffer [64]column.Hit
+	var stack [64]column.Hit
 	for range 4 {
 		face, ok := pick(m, m.floors)
 		if !ok {
 			return
 		}
 		at := m.within(face)
-		stack, _, _ := m.Columns.Stack(spatial.Vec3F{at[0], math.MaxFloat32, at[2]}, buffer[:0], nil)
-		for i := 1; i < len(stack); i++ {
+		n, _, _ := m.Columns.Stack(spatial.Vec3F{at[0], math.MaxFloat32, at[2]}, stack[:], nil)
+		for i := 1; i < n; i++ {
 			room := stack[i-1].Y - stack[i].Y
 			if m.isFloor(stack[i].Triangle) && room > 3*m.clearance(at) && (!lower.Found || room < upper.Y-lower.Y) {
 				p, lower, upper = at, stack[i], stack[i-1]

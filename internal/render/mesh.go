@@ -148,5 +148,5 @@ func eachChunk(n int, do func(first, end int)) {
 
 // Bytes returns the memory that the mesh adds to the slices that it was given.
 func (m *Mesh) Bytes() int {
-	return 12*len(m.faces) + 7*len(m.order) + len(m.vertices) + 4*len(m.standIns) + 44*len(m.clusters) + m.tree.Bytes()
+	return 12*len(m.faces) + 7*len(m.order) + len(m.vertices) + 4*len(m.standIns) + 44*len(m.clusters) + int(m.tree.Bytes())
 }

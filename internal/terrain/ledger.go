@@ -187,7 +187,7 @@ func occupancyOf(t *cache.Table) Occupancy {
 	const mostRuns = 64
 	o := Occupancy{Stats: t.Stats(), Runs: make([]Run, min(mostRuns, t.Sets()))}
 	for set := range t.Sets() {
-		used, evictions := t.Set(set)
+		used, evictions := t.SetStats(set)
 		r := &o.Runs[set/(t.Sets()/len(o.Runs))]
 		r.Sets, r.Used, r.Evictions = r.Sets+1, r.Used+used, r.Evictions+evictions
 		o.Full += used / cache.Ways

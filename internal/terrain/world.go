@@ -67,7 +67,7 @@ func (t tables) of(l land) tables {
 
 func (t tables) builder(l land, leaveOutIsland bool) *builder {
 	t = t.of(l)
-	return &builder{land: l, ground: source{t.ground.Worker(), t.groundID}, islands: source{t.islands.Worker(), t.islandsID}, leaveOutIsland: leaveOutIsland}
+	return &builder{land: l, ground: source{t.ground.NewWorker(), t.groundID}, islands: source{t.islands.NewWorker(), t.islandsID}, leaveOutIsland: leaveOutIsland}
 }
 
 // job asks for a tile, and result brings it back.

@@ -44,7 +44,7 @@ func newLookAhead(level *loaders.Level, s loaders.CacheSettings) (*lookAhead, er
 	// A table lives no longer than its level, so the content needs no hash to tell it from another's.
 	l := &lookAhead{table: table, source: table.Source(level.Name, 0)}
 	for i := range l.private {
-		l.private[i] = table.Worker()
+		l.private[i] = table.NewWorker()
 	}
 	return l, nil
 }

@@ -88,11 +88,14 @@ func face(hit column.Hit) workload.Answer {
 const everyRoom = -1
 
 // facesBelow is the stack query of one room, or of every room.
-func (w *World) facesBelow(room int32, p spatial.Vec3F, buf []column.Hit, trace *spatial.Trace) ([]column.Hit, bool, spatial.Cost) {
+func (w *World) facesBelow(room int32, p spatial.Vec3F, buf []column.Hit, trace *spatial.Trace) (faces []column.Hit, full bool, cost spatial.Cost) {
+	var n int
 	if room == everyRoom {
-		return w.Ground.Columns.Stack(p, buf, trace)
+		n, full, cost = w.Ground.Columns.Stack(p, buf[:cap(buf)], trace)
+	} else {
+		n, full, cost = w.Ground.Columns.StackIn(room, p, buf[:cap(buf)], trace)
 	}
-	return w.Ground.Columns.StackIn(room, p, buf, trace)
+	return buf[:n], full, cost
 }
 
 // stack lists all the heights at or below p. A buffer that proves too small is replaced, and the cost is that of

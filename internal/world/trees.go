@@ -126,7 +126,7 @@ func (a *asker) askTrees(q *question, level workload.Answer) (workload.Answer, s
 		hit, cost := t.registry.RayWhere(q.probe.A, q.probe.B, q.probe.Limit, q.filter(), func(ref schema.Ref) bool {
 			return q.Op == workload.Cast || a.w.committed[ref.ID].Solid
 		}, a.treeTrace())
-		if hit.Hit {
+		if hit.Found {
 			a.matches = append(a.matches, match{hit.ID, hit.Distance})
 		}
 		return a.conclude(q), cost

@@ -42,7 +42,7 @@ func (w *World) Bytes(index Index) int64 {
 	case Column:
 		return w.Ground.Columns.Stats().Bytes
 	case HashGrid:
-		return int64(w.grid.Bytes())
+		return w.grid.Bytes()
 	case Cache:
 		return w.CacheBytes()
 	}
@@ -50,7 +50,7 @@ func (w *World) Bytes(index Index) int64 {
 	for _, part := range w.trees.registry.Parts() {
 		bytes += part.Bytes()
 	}
-	return int64(bytes)
+	return bytes
 }
 
 // Usage is the work of one frame.

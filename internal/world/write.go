@@ -61,7 +61,7 @@ func (w *World) place(e *workload.Event) (cost spatial.Cost) {
 	w.touch(e.ID)
 	entity := &w.entities[e.ID]
 	if entity.Alive {
-		if cost = must(w.grid.Update(e.ID, e.A.XZ())); e.Mask != entity.Category {
+		if cost = must(w.grid.Move(e.ID, e.A.XZ())); e.Mask != entity.Category {
 			assert(w.grid.SetCategory(e.ID, e.Mask))
 		}
 		if e.A.XZ() != entity.Center.XZ() {

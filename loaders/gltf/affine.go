@@ -5,8 +5,8 @@ import "plumbline/spatial"
 // Affine is the top three rows of a transform. Its arithmetic gives the same bits on every CPU.
 type Affine [3][4]float64
 
-// Identity changes nothing.
-var Identity = Affine{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}
+// identity changes nothing.
+var identity = Affine{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}
 
 // Compose returns the transform that scales, turns by the unit quaternion q, and then translates.
 func Compose(translation spatial.Vec3D, q [4]float64, scale spatial.Vec3D) Affine {

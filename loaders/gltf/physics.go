@@ -196,7 +196,7 @@ func (r *reader) hullOf(mesh *readMesh) *readMesh {
 	// A mesh has three corners for each triangle, but one that is closed has only half as many vertices as triangles.
 	return r.stretch(min(mesh.triangles, MaxTriangles)+2, func() (points []spatial.Vec3F, flat []Primitive) {
 		for _, p := range mesh.Primitives {
-			points = append(points, p.corners(&Identity)...)
+			points = append(points, p.corners(&identity)...)
 		}
 		return points, mesh.Primitives
 	})
@@ -226,7 +226,7 @@ func (r *reader) meshesUnder(root whole) (*readMesh, error) {
 	}
 	var parts []func() []Primitive
 	all, seen := new(readMesh), map[whole]bool{}
-	for waiting := []step{{root, Identity}}; len(waiting) > 0; waiting = waiting[1:] {
+	for waiting := []step{{root, identity}}; len(waiting) > 0; waiting = waiting[1:] {
 		i, place := waiting[0].node, waiting[0].above
 		spec, err := element(r.doc.Nodes, i, "node")
 		if err != nil {

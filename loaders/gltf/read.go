@@ -203,7 +203,7 @@ func (r *reader) node(spec *jsonNode, tree *subtree) (*Node, error) {
 }
 
 func (spec *jsonNode) transform() (Affine, error) {
-	m := Identity
+	m := identity
 	if spec.Matrix != nil {
 		if len(spec.Matrix) != 16 {
 			return m, fmt.Errorf("its matrix has %d numbers, not 16", len(spec.Matrix))
@@ -214,7 +214,7 @@ func (spec *jsonNode) transform() (Affine, error) {
 			}
 		}
 	}
-	if m != Identity { // some exporters write an identity matrix beside the real transform
+	if m != identity { // some exporters write an identity matrix beside the real transform
 		return m, nil
 	}
 	translation, rotation, scale := spatial.Vec3D{}, [4]float64{3: 1}, spatial.Vec3D{1, 1, 1}

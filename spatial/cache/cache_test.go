@@ -49,7 +49,7 @@ func TestKeysThatDifferInOneFieldNeverShareAValue(t *testing.T) {
 			n := float64(i + 8)
 			others = append(others, Key{base.Source + Source(i+1), 7, 0, 2}, Key{base.Source, i + 8, 0, 2}, Key{base.Source, 7, n, 2}, Key{base.Source, 7, 0, n})
 		}
-		w := table.Worker()
+		w := table.NewWorker()
 		for _, other := range others {
 			for _, k := range []Key{base, other} {
 				if value, _ := w.Get(k, spell); other.pack() == base.pack() || !spells(k, value) {
@@ -72,7 +72,7 @@ func TestOutcomes(t *testing.T) {
 		Off:    slices.Repeat([]spatial.Path{miss}, len(steps)),
 	} {
 		table := newTable(t, Options{Mode: mode, Slots: Ways, PrivateSlots: 1})
-		workers := []*Worker{table.Worker(), table.Worker()}
+		workers := []*Worker{table.NewWorker(), table.NewWorker()}
 		for i, step := range steps {
 			computed := false
 			_, got := workers[step[0]].Get(Key{X: float64(step[1])}, func(_ Key, value []uint64) { computed, value[0] = value[0] == 0, 1 })
@@ -97,7 +97,7 @@ func TestWorkersComputeALatticeOnce(t *testing.T) {
 	var wg sync.WaitGroup
 	for range 12 {
 		wg.Go(func() {
-			w := table.Worker()
+			w := table.NewWorker()
 			for i := range side * side {
 				w.Get(Key{X: float64(i%side) * 8, Z: float64(i/side) * -8}, func(Key, []uint64) { computed.Add(1) })
 			}
@@ -127,7 +127,7 @@ func stress(t *testing.T, load func(*Table, Key, []uint64) bool, words, enough i
 	var wg sync.WaitGroup
 	for range 2 {
 		wg.Go(func() {
-			for w := table.Worker(); !stop.Load(); {
+			for w := table.NewWorker(); !stop.Load(); {
 				k := Key{X: float64(rand.IntN(keys))}
 				if value, _ := w.Get(k, spell); !spells(k, value) {
 					t.Errorf("Get gave %v the value %x", k, value)
@@ -167,7 +167,7 @@ func TestStressTearsValuesWithoutTheVersionCheck(t *testing.T) {
 }
 
 func TestAPanicLeavesTheCacheSound(t *testing.T) {
-	w := newTable(t, Options{Slots: Ways, PrivateSlots: 1}).Worker()
+	w := newTable(t, Options{Slots: Ways, PrivateSlots: 1}).NewWorker()
 	w.Get(Key{X: 1}, spell)
 	func() {
 		defer func() { _ = recover() }()
@@ -181,7 +181,7 @@ func TestAPanicLeavesTheCacheSound(t *testing.T) {
 }
 
 func TestGetAllocatesNothing(t *testing.T) {
-	w := newTable(t, Options{Slots: 64, PrivateSlots: 8}).Worker()
+	w := newTable(t, Options{Slots: 64, PrivateSlots: 8}).NewWorker()
 	if n := testing.AllocsPerRun(1, func() {
 		for range 1000 {
 			word := uint64(7)
@@ -212,7 +212,7 @@ func TestBadOptions(t *testing.T) {
 func BenchmarkHit(b *testing.B) {
 	const n = 1 << 18
 	table := newTable(b, Options{Slots: 2 * n})
-	w := table.Worker()
+	w := table.NewWorker()
 	key := func(i uint32) Key { return Key{X: float64(i % 512), Z: float64(i / 512)} }
 	for i := range uint32(n) {
 		w.Get(key(i), spell)

@@ -16,7 +16,7 @@ func Example() {
 	height := func(k cache.Key, value []uint64) { value[0] = math.Float64bits(k.X + k.Z) }
 	key := cache.Key{Source: table.Source("hills", 0xc0ffee), X: 12, Z: 40}
 
-	first, second := table.Worker(), table.Worker()
+	first, second := table.NewWorker(), table.NewWorker()
 	for _, worker := range []*cache.Worker{first, first, second} {
 		value, outcome := worker.Get(key, height)
 		fmt.Println(math.Float64frombits(value[0]), outcome)

@@ -194,8 +194,8 @@ func (t *Table) Locate(k Key) (set, way int) {
 	return set, -1
 }
 
-// Set returns how many ways of a set hold a value, and how many values it has evicted.
-func (t *Table) Set(set int) (used, evictions int) {
+// SetStats returns how many ways of a set hold a value, and how many values it has evicted.
+func (t *Table) SetStats(set int) (used, evictions int) {
 	return occupied(t.heads[set].Load()), int(t.evicts[set].Load())
 }
 
@@ -211,7 +211,7 @@ type Stats struct {
 func (t *Table) Stats() Stats {
 	s := Stats{Slots: t.Sets() * Ways, Bytes: t.Bytes()}
 	for set := range t.heads {
-		used, evictions := t.Set(set)
+		used, evictions := t.SetStats(set)
 		s.Used += used
 		s.Evictions += int64(evictions)
 	}

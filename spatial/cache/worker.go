@@ -9,8 +9,8 @@ type Worker struct {
 	used  []bool
 }
 
-// Worker returns a new worker with an empty private tier.
-func (t *Table) Worker() *Worker {
+// NewWorker returns a new worker with an empty private tier.
+func (t *Table) NewWorker() *Worker {
 	n := t.opt.PrivateSlots
 	if t.opt.Mode == Off {
 		n = 1

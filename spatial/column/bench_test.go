@@ -82,7 +82,7 @@ func BenchmarkBuild(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			triangles := load(b, name)
 			for b.Loop() {
-				build(b, triangles, column.Options{Threads: 1})
+				build(b, triangles, column.Options{Workers: 1})
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(triangles)), "ns/triangle")
 		})

@@ -9,7 +9,7 @@ import (
 // at work beside the caller.
 type crew chan struct{}
 
-func newCrew(threads int) crew { return make(crew, threads-1) }
+func newCrew(workers int) crew { return make(crew, workers-1) }
 
 // each calls do for every number below n, on as many goroutines as are free, and waits.
 func (c crew) each(n int, do func(i int)) {

@@ -19,7 +19,10 @@ func ask(ix *Index, kind Query, p spatial.Vec3F, trace *spatial.Trace) (winners 
 		lit, cost = ix.Light(p, trace)
 		hits[0] = lit.Hit
 	case StackQuery:
-		hits, _, cost = ix.Stack(p, hits, trace)
+		var n int
+		hits = hits[:cap(hits)]
+		n, _, cost = ix.Stack(p, hits, trace)
+		hits = hits[:n]
 	}
 	for _, h := range hits {
 		if h.Found {

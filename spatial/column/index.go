@@ -62,7 +62,7 @@ type Index struct {
 }
 
 // Build indexes the geometry. Triangle numbers in answers are places in geo.Triangles.
-// The result is the same for any number of threads.
+// The result is the same for any number of workers.
 func Build(geo Geometry, opt Options) (*Index, error) {
 	opt, err := opt.complete()
 	if err != nil {
@@ -80,7 +80,7 @@ func Build(geo Geometry, opt Options) (*Index, error) {
 		}
 	}
 	errs := make([]error, rooms)
-	crew := newCrew(opt.Threads)
+	crew := newCrew(opt.Workers)
 	crew.each(rooms, func(room int) { errs[room] = ix.buildRoom(int32(room), parts[room], crew) })
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err

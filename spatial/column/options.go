@@ -13,17 +13,17 @@ import (
 type Options struct {
 	Layout  Layout
 	Flat    FlatOptions // used by the Flat layout
-	Threads int         // the most goroutines that build at once; zero means one for each core
+	Workers int         // the most goroutines that build at once; zero means one for each core
 }
 
 func (o Options) complete() (_ Options, err error) {
 	if o.Layout > Scan {
 		return o, fmt.Errorf("column: unknown layout %d: use Tuned, Flat or Scan", o.Layout)
 	}
-	if o.Threads < 0 {
-		return o, fmt.Errorf("column: %d threads: use 1 or more, or 0 for every core", o.Threads)
+	if o.Workers < 0 {
+		return o, fmt.Errorf("column: %d workers: use 1 or more, or 0 for every core", o.Workers)
 	}
-	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	o.Flat, err = o.Flat.complete()
 	return o, err
 }

@@ -70,28 +70,28 @@ func (ix *Index) Light(p spatial.Vec3F, trace *spatial.Trace) (lit Lit, cost spa
 	return lit, cost
 }
 
-// Stack returns the solid faces at or below p, top down, with the lower triangle first among equal heights.
-// It overwrites buf up to its capacity. If more faces exist than fit, it returns the top ones and full is true.
+// Stack finds the solid faces at or below p, top down, with the lower triangle first among equal heights.
+// It returns how many it wrote to out. Full means that more faces exist than fit, and out has the top ones.
 // For a whole column, give a height of [math.MaxFloat32].
-func (ix *Index) Stack(p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits []Hit, full bool, cost spatial.Cost) {
+func (ix *Index) Stack(p spatial.Vec3F, out []Hit, trace *spatial.Trace) (n int, full bool, cost spatial.Cost) {
 	var s search
 	s.start(StackQuery, p[0], p[1], p[2], trace)
-	s.stack = buf[:0]
+	s.stack = out[:0:len(out)]
 	s.everyRoom(ix)
 	slices.SortFunc(s.stack, topDown)
-	return buf[:len(s.stack)], s.full, s.finish()
+	return len(s.stack), s.full, s.finish()
 }
 
 // StackIn is [Index.Stack] over the triangles of one room.
-func (ix *Index) StackIn(room int32, p spatial.Vec3F, buf []Hit, trace *spatial.Trace) (hits []Hit, full bool, cost spatial.Cost) {
+func (ix *Index) StackIn(room int32, p spatial.Vec3F, out []Hit, trace *spatial.Trace) (n int, full bool, cost spatial.Cost) {
 	var s search
 	s.start(StackQuery, p[0], p[1], p[2], trace)
-	s.stack = buf[:0]
+	s.stack = out[:0:len(out)]
 	if g := ix.Grid(room); reaches(&g.bounds, s.x, s.y, s.z, s.floor) {
 		s.room(ix, g)
 	}
 	slices.SortFunc(s.stack, topDown)
-	return buf[:len(s.stack)], s.full, s.finish()
+	return len(s.stack), s.full, s.finish()
 }
 
 func topDown(a, b Hit) int { return cmp.Or(cmp.Compare(b.Y, a.Y), cmp.Compare(a.Triangle, b.Triangle)) }

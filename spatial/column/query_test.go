@@ -147,11 +147,13 @@ func TestEveryLayoutEqualsAPlainScan(t *testing.T) {
 				if got, cost := ix.Light(p, nil); got.Hit != light || cost.Paths&answerPaths != paths(drawns) {
 					t.Fatalf("seed %d, %v, light at %v: got %v by %v, want %v", seed, layout, p, got, cost.Paths, light)
 				}
-				hits, full, cost := ix.Stack(p, buf, nil)
+				found, full, cost := ix.Stack(p, buf, nil)
+				hits := buf[:found]
 				if !slices.Equal(hits, solids[:min(len(buf), len(solids))]) || full != (len(solids) > len(buf)) || cost.Paths&answerPaths != paths(solids) {
 					t.Fatalf("seed %d, %v, stack at %v: got %v, full %v, want %v", seed, layout, p, hits, full, solids)
 				}
-				hits, full, _ = ix.StackIn(room.Room, p, buf, nil)
+				found, full, _ = ix.StackIn(room.Room, p, buf, nil)
+				hits = buf[:found]
 				if !slices.Equal(hits, inRoom[:min(len(buf), len(inRoom))]) || full != (len(inRoom) > len(buf)) {
 					t.Fatalf("seed %d, %v, stack in room %d at %v: got %v, want %v", seed, layout, room.Room, p, hits, inRoom)
 				}
@@ -245,7 +247,7 @@ func TestBuildRefusesBadInput(t *testing.T) {
 			t.Errorf("%s was accepted", name)
 		}
 	}
-	for _, opt := range []Options{{Layout: 3}, {Threads: -1}, {Flat: FlatOptions{MinCell: float32(math.NaN())}}, {Flat: FlatOptions{MaxCells: 1 << 30}}} {
+	for _, opt := range []Options{{Layout: 3}, {Workers: -1}, {Flat: FlatOptions{MinCell: float32(math.NaN())}}, {Flat: FlatOptions{MaxCells: 1 << 30}}} {
 		if _, err := Build(Geometry{Triangles: two}, opt); err == nil {
 			t.Errorf("%+v was accepted", opt)
 		}

@@ -73,7 +73,8 @@ func TestCoincidentTrianglesStayLinear(t *testing.T) {
 		ix := build(t, Geometry{Triangles: triangles}, Options{Layout: layout})
 		room, _ := ix.Room(p, nil)
 		lit, _ := ix.Light(p, nil)
-		hits, full, cost := ix.Stack(p, make([]Hit, n/10), nil)
+		hits := make([]Hit, n/10)
+		_, full, cost := ix.Stack(p, hits, nil)
 		if room.Triangle != 0 || lit.Triangle != n-1 || !full || hits[n/10-1].Triangle != n/10-1 || cost.Tests != n {
 			t.Errorf("%v: room %v, light %v, full %v, %d tests", layout, room, lit, full, cost.Tests)
 		}
@@ -88,9 +89,9 @@ func town() Geometry {
 	return Geometry{Triangles: slices.Concat(ground(20, 0, 0, 0, 50), ground(100, 300, 1, 300, 0.5), ground(90, 310, 2, 310, 0.001))}
 }
 
-func TestThreadsDoNotChangeTheIndex(t *testing.T) {
+func TestWorkersDoNotChangeTheIndex(t *testing.T) {
 	for _, geo := range []Geometry{town(), randomLevel(rand.New(rand.NewPCG(1, 4)))} {
-		if one, many := build(t, geo, Options{Threads: 1}), build(t, geo, Options{Threads: 7}); !reflect.DeepEqual(one.grids, many.grids) {
+		if one, many := build(t, geo, Options{Workers: 1}), build(t, geo, Options{Workers: 7}); !reflect.DeepEqual(one.grids, many.grids) {
 			t.Error("the grids differ")
 		}
 	}
@@ -102,8 +103,10 @@ func TestDividedCellsEqualAScan(t *testing.T) {
 	deepest := 0
 	for range rounds(300) {
 		p := hardPoint(r, tuned)
-		got, _, _ := tuned.Stack(p, make([]Hit, 32), nil)
-		want, _, _ := scan.Stack(p, make([]Hit, 32), nil)
+		got, want := make([]Hit, 32), make([]Hit, 32)
+		n, _, _ := tuned.Stack(p, got, nil)
+		m, _, _ := scan.Stack(p, want, nil)
+		got, want = got[:n], want[:m]
 		if top, _ := tuned.Room(p, nil); !slices.Equal(got, want) || top.Found != (len(want) > 0) || top.Found && top != want[0] {
 			t.Fatalf("at %v: got %v and %v, want %v", p, top, got, want)
 		}

@@ -25,7 +25,7 @@ func BenchmarkTick(b *testing.B) {
 		way := float32(1 - ticks/32%2*2) // there and back, so that the density stays the same
 		for i := range at {
 			at[i] = point{at[i][0] + way*step[i][0], at[i][1] + way*step[i][1]}
-			if _, err := g.Update(int32(i), at[i]); err != nil {
+			if _, err := g.Move(int32(i), at[i]); err != nil {
 				b.Fatal(err)
 			}
 		}

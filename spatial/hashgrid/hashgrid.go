@@ -12,7 +12,6 @@
 package hashgrid
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -25,13 +24,6 @@ const All = ^uint32(0)
 
 // MaxSize is the most buckets, and the most points, that a grid can have.
 const MaxSize = 1 << 26
-
-// The errors that writes wrap, besides [spatial.ErrNotFinite].
-var (
-	ErrRange   = errors.New("id is out of range")
-	ErrPresent = errors.New("id is already in the grid")
-	ErrAbsent  = errors.New("id is not in the grid")
-)
 
 // Options size a grid.
 type Options struct {
@@ -131,9 +123,9 @@ func (g *Grid) BucketOf(c Cell) int {
 func (g *Grid) Insert(id int32, at spatial.Vec2F, category uint32) (spatial.Cost, error) {
 	switch {
 	case uint(id) >= uint(len(g.slots)):
-		return spatial.Cost{}, refusal("insert", id, ErrRange)
+		return spatial.Cost{}, refusal("insert", id, spatial.ErrRange)
 	case g.find(id) != nil:
-		return spatial.Cost{}, refusal("insert", id, ErrPresent)
+		return spatial.Cost{}, refusal("insert", id, spatial.ErrPresent)
 	case !at.Finite():
 		return spatial.Cost{}, refusal("insert", id, spatial.ErrNotFinite)
 	}
@@ -141,14 +133,14 @@ func (g *Grid) Insert(id int32, at spatial.Vec2F, category uint32) (spatial.Cost
 	return spatial.Cost{Cells: 1, Paths: spatial.HashInsert}, nil
 }
 
-// Update moves a point. Within a cell, it only stores the position. A refused update leaves the point where it was.
-func (g *Grid) Update(id int32, to spatial.Vec2F) (spatial.Cost, error) {
+// Move gives a point a new position. Within a cell, it only stores the position. A refused move leaves the point where it was.
+func (g *Grid) Move(id int32, to spatial.Vec2F) (spatial.Cost, error) {
 	e := g.find(id)
 	if e == nil {
-		return spatial.Cost{}, g.missing("update", id)
+		return spatial.Cost{}, g.missing("move", id)
 	}
 	if !to.Finite() {
-		return spatial.Cost{}, refusal("update", id, spatial.ErrNotFinite)
+		return spatial.Cost{}, refusal("move", id, spatial.ErrNotFinite)
 	}
 	from, cell := g.CellOf(e.At), g.CellOf(to)
 	if from == cell {
@@ -194,9 +186,9 @@ func refusal(verb string, id int32, why error) error {
 
 func (g *Grid) missing(verb string, id int32) error {
 	if uint(id) >= uint(len(g.slots)) {
-		return refusal(verb, id, ErrRange)
+		return refusal(verb, id, spatial.ErrRange)
 	}
-	return refusal(verb, id, ErrAbsent)
+	return refusal(verb, id, spatial.ErrAbsent)
 }
 
 // find returns an id's entry, or nil.

@@ -63,11 +63,11 @@ func (w *twin) write() {
 	inserts, moves := op < 3, op == 3 || op == 4
 	switch {
 	case id < 0 || int(id) == len(w.list):
-		want = ErrRange
+		want = spatial.ErrRange
 	case inserts && w.list[id] != nil:
-		want = ErrPresent
+		want = spatial.ErrPresent
 	case !inserts && w.list[id] == nil:
-		want = ErrAbsent
+		want = spatial.ErrAbsent
 	case (inserts || moves) && !at.Finite():
 		want = spatial.ErrNotFinite
 	}
@@ -78,7 +78,7 @@ func (w *twin) write() {
 		cost, err = w.grid.Insert(id, at, category)
 		after = &Entry{at, id, category}
 	case moves:
-		cost, err = w.grid.Update(id, at)
+		cost, err = w.grid.Move(id, at)
 		after = &Entry{at, id, old.Category}
 	case op == 5:
 		err = w.grid.SetCategory(id, category)
@@ -229,7 +229,7 @@ func TestCoincidentPointsAndHugeRadii(t *testing.T) {
 		t.Errorf("a full buffer: %d found, full %v, cost %+v", n, full, cost)
 	}
 	for id := range int32(count) {
-		if _, err := g.Update(id, point{-7, 3}); err != nil {
+		if _, err := g.Move(id, point{-7, 3}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -253,7 +253,7 @@ func TestNothingAllocatesAfterNew(t *testing.T) {
 			}
 			g.AppendOccupied(cells)
 			for id := range int32(count) {
-				note(g.Update(id, point{}))
+				note(g.Move(id, point{}))
 			}
 			g.Circle(spatial.Sphere2F{Radius: 2}, everyone, out, nil)
 			g.Rect(point{-1e9, 0}, point{1e9, 1}, everyone, out, nil)

@@ -17,9 +17,9 @@ func (g *Grid) Options() Options { return g.options }
 func (g *Grid) Len() int { return g.count }
 
 // Bytes returns the memory that the grid holds, which never changes.
-func (g *Grid) Bytes() int {
+func (g *Grid) Bytes() int64 {
 	const bucketBytes, entryBytes = 20, 16
-	return len(g.buckets)*bucketBytes + cap(g.entries)*entryBytes + 4*(len(g.older)+len(g.slots))
+	return int64(len(g.buckets)*bucketBytes + cap(g.entries)*entryBytes + 4*(len(g.older)+len(g.slots)))
 }
 
 // Get returns the point with an id, if there is one.

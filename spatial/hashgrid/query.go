@@ -18,7 +18,7 @@ type Filter struct {
 const WholeTable = -1
 
 // Circle lists the points within a circle, its edge included, in no set order. It stops at the first match that does
-// not fit in out, and reports full. Distances are squared in float64, as in [InCircle].
+// not fit in out, and reports full. Distances are squared in float64.
 func (g *Grid) Circle(c spatial.Sphere2F, f Filter, out []int32, trace *spatial.Trace) (n int, full bool, cost spatial.Cost) {
 	if !c.Center.Finite() || !(c.Radius >= 0) || c.Radius*0 != 0 {
 		return 0, false, spatial.Cost{Paths: spatial.HashCircle}
@@ -31,8 +31,8 @@ func (g *Grid) Circle(c spatial.Sphere2F, f Filter, out []int32, trace *spatial.
 	return s.n, s.full(), s.cost
 }
 
-// InCircle is the test that [Grid.Circle] makes of a point, for a finite circle whose radius is not negative.
-func InCircle(c spatial.Sphere2F, p spatial.Vec2F) bool {
+// inCircle is the test that [Grid.Circle] makes of a point, for a finite circle whose radius is not negative.
+func inCircle(c spatial.Sphere2F, p spatial.Vec2F) bool {
 	r := float64(c.Radius)
 	return squaredDistance(p, float64(c.Center[0]), float64(c.Center[1])) <= float64(r*r)
 }

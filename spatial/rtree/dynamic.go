@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // MaxItems is one more than the highest id in a dynamic tree. The tree keeps two boxes for each id up to
@@ -46,19 +47,19 @@ func NewDynamic[T spatial.Float, V spatial.Vec[T]](margin T, cell float64) (*Dyn
 		return nil, fmt.Errorf("rtree: the margin is %v; give a finite number, zero or more", margin)
 	}
 	d := &Dynamic[T, V]{margin: margin}
-	if err := d.SetCell(cell); err != nil {
+	if err := d.SetCellSize(cell); err != nil {
 		return nil, err
 	}
 	return d, nil
 }
 
 // Insert adds an item that is not in the tree. Its id is from 0 to [MaxItems]-1.
-func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], categories uint32) (spatial.Cost, error) {
+func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], category uint32) (spatial.Cost, error) {
 	switch {
 	case id < 0 || id >= MaxItems:
-		return spatial.Cost{}, fmt.Errorf("rtree: id %d is outside 0 to %d", id, MaxItems-1)
+		return spatial.Cost{}, fmt.Errorf("rtree: item %d: %w; use 0 to %d", id, spatial.ErrRange, MaxItems-1)
 	case d.find(id) >= 0:
-		return spatial.Cost{}, fmt.Errorf("rtree: item %d is already in the tree; use Move", id)
+		return spatial.Cost{}, fmt.Errorf("rtree: item %d: %w; use Move", id, spatial.ErrPresent)
 	case !finite[T](b.Min) || !finite[T](b.Max) || b.Empty():
 		return spatial.Cost{}, badBox(id, b)
 	}
@@ -66,7 +67,7 @@ func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], categories uint32)
 		d.places, d.exact = append(d.places, make([]place[T, V], more)...), append(d.exact, make([]spatial.Box[T, V], more)...)
 	}
 	d.cost = spatial.Cost{}
-	e := record[T, V]{d.fatten(&b), id, categories}
+	e := record[T, V]{d.fatten(&b), id, category}
 	d.exact[id], d.places[id].fat = b, e.fat
 	d.insert(&e, 0)
 	d.recount(nil, &e.fat)
@@ -111,13 +112,13 @@ func (d *Dynamic[T, V]) reinsert(id int32, at int, b *spatial.Box[T, V]) (spatia
 	return d.cost, nil
 }
 
-// SetCategories changes an item's categories, and leaves it where it is.
-func (d *Dynamic[T, V]) SetCategories(id int32, categories uint32) error {
+// SetCategory changes an item's category mask, and leaves it where it is.
+func (d *Dynamic[T, V]) SetCategory(id int32, category uint32) error {
 	at := d.find(id)
 	if at < 0 {
 		return absent(id)
 	}
-	d.nodes[at/Width].mask[at%Width] = categories
+	d.nodes[at/Width].mask[at%Width] = category
 	d.recategorize(int32(at / Width))
 	return nil
 }
@@ -153,12 +154,14 @@ func (d *Dynamic[T, V]) PathTo(item int32) []int32 {
 }
 
 // Bytes returns the memory that the tree holds.
-func (d *Dynamic[T, V]) Bytes() int {
-	return d.Tree.Bytes() + cap(d.exact)*int(reflect.TypeFor[spatial.Box[T, V]]().Size()) +
-		cap(d.places)*int(reflect.TypeFor[place[T, V]]().Size()) + 4*cap(d.free)
+func (d *Dynamic[T, V]) Bytes() int64 {
+	return d.Tree.Bytes() + int64(cap(d.exact)*int(reflect.TypeFor[spatial.Box[T, V]]().Size())+
+		cap(d.places)*int(reflect.TypeFor[place[T, V]]().Size())+4*cap(d.free))
 }
 
-func absent(id int32) error { return fmt.Errorf("rtree: item %d is not in the tree; use Insert", id) }
+func absent(id int32) error {
+	return fmt.Errorf("rtree: item %d: %w; use Insert", id, spatial.ErrAbsent)
+}
 
 // find returns an item's leaf times Width plus its slot, or -1.
 func (d *Dynamic[T, V]) find(id int32) int {
@@ -189,10 +192,10 @@ func (d *Dynamic[T, V]) recount(gone, come *spatial.Box[T, V]) {
 	}
 	from, to := noCells, noCells
 	if gone != nil {
-		from = d.cells.under(InSpace(*gone))
+		from = d.cells.under(convert.InSpace(*gone))
 	}
 	if come != nil {
-		to = d.cells.under(InSpace(*come))
+		to = d.cells.under(convert.InSpace(*come))
 	}
 	if from != to {
 		d.cost.Cells += d.cells.add(from, -1) + d.cells.add(to, 1)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // herd is a scene whose tree is dynamic. An id that is not in the tree has no categories.
@@ -83,7 +84,7 @@ func (h *herd[T, V]) change(growth float64) {
 		h.remove(id)
 	case kind == 0:
 		h.categories[id] = categories
-		h.did(spatial.Cost{}, h.dynamic.SetCategories(id, categories))
+		h.did(spatial.Cost{}, h.dynamic.SetCategory(id, categories))
 	case kind < 3:
 		h.move(id, b)
 	default:
@@ -96,11 +97,11 @@ func (h *herd[T, V]) change(growth float64) {
 func (h *herd[T, V]) checkFalseCandidates(q spatial.Box[T, V], mask uint32) {
 	var got, want []int32
 	for id := range int32(len(h.boxes)) {
-		if e, fat, ok := h.dynamic.Item(id); ok && e.Categories&mask != 0 && fat.Touches(q) && !e.Bounds.Touches(q) {
+		if e, fat, ok := h.dynamic.Item(id); ok && e.Category&mask != 0 && fat.Touches(q) && !e.Bounds.Touches(q) {
 			want = append(want, id)
 		}
 	}
-	p := InBox(InSpace(q))
+	p := InBox(convert.InSpace(q))
 	h.dynamic.FalseCandidates(&p, mask, func(id int32) { got = append(got, id) })
 	if slices.Sort(got); !slices.Equal(got, want) {
 		h.Fatalf("false candidates of %v: got %v, the scan finds %v", q, got, want)
@@ -194,20 +195,24 @@ func TestBadChangesAreRefused(t *testing.T) {
 	_, margin := NewDynamic[float32, spatial.Vec2F](-1, 0)
 	_, cell := NewDynamic[float32, spatial.Vec2F](0, math.NaN())
 	for want, err := range map[string]error{
-		"id -1 is outside":     refusal(d.Insert(-1, spatial.AABB2F{}, All)),
-		"id 16777216 is out":   refusal(d.Insert(MaxItems, spatial.AABB2F{}, All)),
-		"already":              refusal(d.Insert(0, spatial.AABB2F{}, All)),
-		"1, [0.5 0] to [0 0]:": refusal(d.Insert(1, insideOut, All)),
-		"0, [0.5 0] to [0 0]:": refusal(d.Move(0, insideOut)),
-		"item 1 is not":        refusal(d.Move(1, spatial.AABB2F{})),
-		"item -2 is not":       refusal(d.Remove(-2)),
-		"item 3 is not":        d.SetCategories(3, 1),
-		"margin is -1":         margin,
-		"cell size is NaN":     cell,
+		"item -1: id is out of range":       refusal(d.Insert(-1, spatial.AABB2F{}, All)),
+		"item 16777216: id is out of range": refusal(d.Insert(MaxItems, spatial.AABB2F{}, All)),
+		"already":                           refusal(d.Insert(0, spatial.AABB2F{}, All)),
+		"1, [0.5 0] to [0 0]:":              refusal(d.Insert(1, insideOut, All)),
+		"0, [0.5 0] to [0 0]:":              refusal(d.Move(0, insideOut)),
+		"item 1: id is not":                 refusal(d.Move(1, spatial.AABB2F{})),
+		"item -2: id is not":                refusal(d.Remove(-2)),
+		"item 3: id is not":                 d.SetCategory(3, 1),
+		"margin is -1":                      margin,
+		"cell size is NaN":                  cell,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+	if !errors.Is(refusal(d.Insert(-1, spatial.AABB2F{}, All)), spatial.ErrRange) || !errors.Is(refusal(d.Remove(1)), spatial.ErrAbsent) ||
+		!errors.Is(refusal(d.Insert(0, spatial.AABB2F{}, All)), spatial.ErrPresent) {
+		t.Error("a refusal does not wrap its error of package spatial")
 	}
 	for _, bad := range []float32{nan, float32(math.Inf(1))} {
 		b := spatial.AABB2F{Max: spatial.Vec2F{0, bad}}
@@ -231,7 +236,7 @@ func TestOccupancyFilter(t *testing.T) {
 	h.insert(0, at(-8).Union(at(12)), All)
 	h.insert(1, at(1000).Grow(100), All)
 	static, _ := Build(h.boxes, nil)
-	if err := errors.Join(static.SetCell(10), static.Validate()); err != nil {
+	if err := errors.Join(static.SetCellSize(10), static.Validate()); err != nil {
 		t.Fatal(err)
 	}
 	for _, tree := range []*Tree2F{h.tree, static} {
@@ -254,7 +259,7 @@ func TestOccupancyFilter(t *testing.T) {
 	if _, cost := h.tree.CountBox(at(900), All, nil); cost.Paths&spatial.TreeOccupancyReject == 0 {
 		t.Error("a removed huge item still holds the filter open")
 	}
-	h.did(spatial.Cost{}, h.dynamic.SetCell(0))
+	h.did(spatial.Cost{}, h.dynamic.SetCellSize(0))
 	if _, cost := h.tree.CountBox(at(900), All, nil); cost.Cells != 0 || cost.Nodes != 1 {
 		t.Errorf("with no filter, a query costs %v", cost)
 	}

@@ -22,9 +22,9 @@ type Node[T spatial.Float, V spatial.Vec[T]] struct {
 
 // Entry is an item of a leaf, or a child of any other node.
 type Entry[T spatial.Float, V spatial.Vec[T]] struct {
-	ID         int32
-	Categories uint32
-	Bounds     spatial.Box[T, V]
+	ID       int32
+	Category uint32
+	Bounds   spatial.Box[T, V]
 }
 
 // Layer sums up the nodes at one depth.
@@ -53,8 +53,8 @@ func (t *Tree[T, V]) Height() int {
 }
 
 // Bytes returns the memory that the tree holds.
-func (t *Tree[T, V]) Bytes() int {
-	return cap(t.nodes)*int(reflect.TypeFor[node]().Size()) + cap(t.rows)*int(reflect.TypeFor[row[T]]().Size()) + t.cells.bytes()
+func (t *Tree[T, V]) Bytes() int64 {
+	return int64(cap(t.nodes)*int(reflect.TypeFor[node]().Size()) + cap(t.rows)*int(reflect.TypeFor[row[T]]().Size()) + t.cells.bytes())
 }
 
 // Root returns the top node, or false if the tree is empty.

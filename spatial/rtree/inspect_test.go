@@ -66,7 +66,7 @@ func TestInspection(t *testing.T) {
 	if n := len(slices.Collect(tree.Nodes(1))); n != 16 {
 		t.Errorf("%d nodes at depth 1", n)
 	}
-	if perItem := tree.Bytes() / tree.Len(); perItem < 32 || perItem >= 40 {
+	if perItem := tree.Bytes() / int64(tree.Len()); perItem < 32 || perItem >= 40 {
 		t.Errorf("%d bytes an item", perItem)
 	}
 	path, parent := tree.PathTo(1234), int32(-1)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // The functions here test all of a node's slots at once, with no branch that depends on an entry.
@@ -94,7 +95,7 @@ func farthest[T spatial.Float](rows []row[T], p *[3]float64, slot int) (square f
 func abovePlain[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
 	var height row[float64]
 	for a := range len(rows) / 2 {
-		n := float64(p.Normal[worldAxis(a, len(rows)/2)])
+		n := float64(p.Normal[convert.WorldAxis(a, len(rows)/2)])
 		for i, at := range &rows[2*a+int(bit(n >= 0)^back)] {
 			height[i] += float64(n * float64(at))
 		}

@@ -82,6 +82,6 @@ func BenchmarkMoving(b *testing.B) {
 	run("tick", true, 10_000)
 	run("updates", true, 0)
 	run("queries", false, 10_000)
-	_ = f.tree.SetCell(16)
+	_ = f.tree.SetCellSize(16)
 	run("tick-filtered", true, 10_000)
 }

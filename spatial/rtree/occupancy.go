@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 const (
@@ -25,9 +26,9 @@ type Cell struct {
 	Huge bool
 }
 
-// SetCell gives the tree an occupancy filter with cells of a side, or none if it is zero. The filter answers a box or
+// SetCellSize gives the tree an occupancy filter with cells of a side, or none if it is zero. The filter answers a box or
 // sphere query in empty space without opening a node. No query may run during the call.
-func (t *Tree[T, V]) SetCell(side float64) error {
+func (t *Tree[T, V]) SetCellSize(side float64) error {
 	if !(side >= 0 && side*0 == 0) {
 		return fmt.Errorf("rtree: the cell size is %v; give a finite number, or zero for no filter", side)
 	}
@@ -43,7 +44,7 @@ func (t *Tree[T, V]) count(side float64) *occupancy {
 	o := &occupancy{side: side, flat: len(v) == 2, table: make([]counter, 64)}
 	for leaf := range t.Nodes(t.Height() - 1) {
 		for slot := range leaf.Entries {
-			o.add(o.under(InSpace(t.entry(leaf.ID, slot))), 1)
+			o.add(o.under(convert.InSpace(t.entry(leaf.ID, slot))), 1)
 		}
 	}
 	return o

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // Probe is a query in three dimensions and float64, which any tree can answer: one probe serves several trees of
@@ -55,31 +56,6 @@ func (p *Probe) Valid() bool {
 	return p.Kind == spatial.TreeNearest
 }
 
-// InSpace returns a box in three dimensions and float64. A two-dimensional one lies in XZ, at Y = 0.
-func InSpace[T spatial.Float, V spatial.Vec[T]](b spatial.Box[T, V]) (wide spatial.AABB3D) {
-	for a := range len(b.Min) {
-		to := worldAxis(a, len(b.Min))
-		wide.Min[to], wide.Max[to] = float64(b.Min[a]), float64(b.Max[a])
-	}
-	return wide
-}
-
-// Enclose returns the smallest box of a tree's type that holds b. In two dimensions it drops the height.
-func Enclose[T spatial.Float, V spatial.Vec[T]](b spatial.AABB3D) (narrow spatial.Box[T, V]) {
-	for a := range len(narrow.Min) {
-		from := worldAxis(a, len(narrow.Min))
-		narrow.Min[a], narrow.Max[a] = -roundUp[T](-b.Min[from]), roundUp[T](b.Max[from])
-	}
-	return narrow
-}
-
-func roundUp[T spatial.Float](x float64) T {
-	if near := T(x); !(float64(near) < x) {
-		return near
-	}
-	return T(math.Nextafter32(float32(x), float32(math.Inf(1))))
-}
-
 // Visit calls a function for each item that the probe may reach, until it returns false. It is for callers with a test
 // of their own: it goes by a dynamic tree's fat boxes, and a box or a ray may also bring up items that it misses by
 // a rounding. For a ray or nearness, the nearest nodes come first.
@@ -106,7 +82,7 @@ func (w *walk[T, V]) aim(p *Probe) bool {
 	w.shape, w.center, w.square = p.Kind, p.A, p.Limit*p.Limit
 	switch p.Kind {
 	case spatial.TreeBox:
-		b := Enclose[T, V](spatial.AABB3D{Min: p.A, Max: p.B})
+		b := convert.Enclose[T, V](spatial.AABB3D{Min: p.A, Max: p.B})
 		w.setBox(&b)
 	case spatial.TreeRay:
 		var c cast[float64, spatial.Vec3D]

@@ -5,11 +5,12 @@ import (
 	"math/bits"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/exact"
 )
 
 // Hit is the first item along a ray.
 type Hit[T spatial.Float] struct {
-	Hit      bool
+	Found    bool
 	ID       int32
 	Distance T
 }
@@ -26,7 +27,7 @@ func (t *Tree[T, V]) Ray(from, dir V, reach T, mask uint32, test func(id int32) 
 	if finite[T](from) && finite[T](dir) && reach >= 0 && c.aim(&from, &dir) && t.enters(mask, &c.cost, trace) {
 		t.cast(&c, t.root, test, trace)
 	}
-	if !c.best.Hit {
+	if !c.best.Found {
 		return Hit[T]{}, c.cost
 	}
 	return c.best, c.cost
@@ -45,7 +46,7 @@ func (c *cast[T, V]) aim(from, dir *V) bool {
 	if T(1+0x1p-30) == 1 {
 		slack = 0x1p-20
 	}
-	scale, length := spatial.ScaledLength[T](*dir)
+	scale, length := exact.ScaledLength[T](*dir)
 	for a := range len(*dir) {
 		d, s := float64((*dir)[a]), &c.ray[a]
 		rate := length / (d * scale)

@@ -23,6 +23,7 @@ import (
 	"math"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // Width is the most entries that a node holds.
@@ -161,14 +162,11 @@ func (t *Tree[T, V]) note(trace *spatial.Trace, id int32, outcome spatial.Outcom
 	b := t.bounds(id)
 	var bounds spatial.AABB3F
 	for a := range len(b.Min) {
-		to := worldAxis(a, len(b.Min))
+		to := convert.WorldAxis(a, len(b.Min))
 		bounds.Min[to], bounds.Max[to] = float32(b.Min[a]), float32(b.Max[a])
 	}
 	trace.Note(spatial.Step{Outcome: outcome, ID: id, Count: int32(t.nodes[id].count), Bounds: bounds})
 }
-
-// worldAxis maps the axes of a two-dimensional tree to X and Z.
-func worldAxis(axis, dimensions int) int { return axis * (4 - dimensions) }
 
 // noteOpened records a node that a query opened, and those of its children that the query did not go on to.
 func (t *Tree[T, V]) noteOpened(trace *spatial.Trace, id int32, matching, reached slots) {

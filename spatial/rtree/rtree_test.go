@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // scene is a tree with the plain data that its scans read.
@@ -109,7 +110,7 @@ func (s *scene[T, V]) checkFrustum(mask uint32) {
 	want := s.scan(mask, func(b spatial.Box[T, V]) bool {
 		var world spatial.AABB3F
 		for a := range len(b.Min) {
-			to := worldAxis(a, len(b.Min))
+			to := convert.WorldAxis(a, len(b.Min))
 			world.Min[to], world.Max[to] = float32(b.Min[a]), float32(b.Max[a])
 		}
 		return f.Touches(world)
@@ -122,12 +123,12 @@ func (s *scene[T, V]) checkRay(from, dir V, reach T, mask uint32) {
 	test := func(id int32) (T, bool) { return s.boxes[id].Ray(from, dir) }
 	var want Hit[T]
 	for _, id := range s.scan(mask, func(spatial.Box[T, V]) bool { return true }) {
-		if d, hit := test(id); hit && d <= reach && (!want.Hit || d < want.Distance) {
+		if d, hit := test(id); hit && d <= reach && (!want.Found || d < want.Distance) {
 			want = Hit[T]{true, id, d}
 		}
 	}
 	reaches := []T{reach}
-	if want.Hit {
+	if want.Found {
 		reaches = append(reaches, want.Distance)
 	}
 	for _, reach := range reaches {
@@ -264,8 +265,8 @@ func awkward[T spatial.Float, V spatial.Vec[T]](t *testing.T) {
 		always := func(int32) (T, bool) { return 0, true }
 		from, _ := s.tree.Ray(p, unit, 1e9, All, always, nil)
 		along, _ := s.tree.Ray(s.boxes[1].Min, p, 1e9, All, always, nil)
-		if inBox+atCenter+byRadius+inFrustum+nearest > 0 || from.Hit || along.Hit {
-			t.Errorf("queries with %v found %v", bad, []int{inBox, atCenter, byRadius, inFrustum, nearest, int(bit(from.Hit)), int(bit(along.Hit))})
+		if inBox+atCenter+byRadius+inFrustum+nearest > 0 || from.Found || along.Found {
+			t.Errorf("queries with %v found %v", bad, []int{inBox, atCenter, byRadius, inFrustum, nearest, int(bit(from.Found)), int(bit(along.Found))})
 		}
 	}
 	if _, err := Build([]spatial.Box[T, V]{{Min: unit}}, nil); err == nil {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 )
 
 // Box writes to out the ids of the items that touch b, in no set order, and returns how many it wrote.
@@ -112,13 +113,13 @@ func (t *Tree[T, V]) vacant(s *search[T, V], trace *spatial.Trace) bool {
 	switch s.shape {
 	case spatial.TreeBox:
 		for a := range len(v) {
-			to := worldAxis(a, len(v))
+			to := convert.WorldAxis(a, len(v))
 			region.Min[to], region.Max[to] = float64(s.box[2*a+1]), float64(s.box[2*a])
 		}
 	case spatial.TreeSphere:
 		reach := float64(math.Sqrt(s.square)*(1+0x1p-40)) + 0x1p-500 // past any gap whose square rounds to a match
 		for a := range len(v) {
-			to := worldAxis(a, len(v))
+			to := convert.WorldAxis(a, len(v))
 			region.Min[to], region.Max[to] = s.center[a]-reach, s.center[a]+reach
 		}
 	default:

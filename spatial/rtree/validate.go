@@ -80,20 +80,20 @@ func (t *Tree[T, V]) validate(id, parent int32, height uint8, seen map[int32]str
 		if !finite[T](e.Bounds.Min) || !finite[T](e.Bounds.Max) || e.Bounds.Empty() {
 			return fmt.Errorf("rtree: entry %d of node %d has the bounds %v", e.ID, id, e.Bounds)
 		}
-		union |= e.Categories
+		union |= e.Category
 		if height == 0 {
 			if _, twice := seen[e.ID]; twice {
 				return fmt.Errorf("rtree: item %d is in the tree twice", e.ID)
 			}
 			seen[e.ID] = struct{}{}
-			items, common = items+1, common&e.Categories
+			items, common = items+1, common&e.Category
 			continue
 		}
 		if err := t.validate(e.ID, id, height-1, seen); err != nil {
 			return err
 		}
 		child := &t.nodes[e.ID]
-		if !e.Bounds.Contains(t.bounds(e.ID)) || e.Categories != child.union || n.ref[child.slot%Width] != e.ID {
+		if !e.Bounds.Contains(t.bounds(e.ID)) || e.Category != child.union || n.ref[child.slot%Width] != e.ID {
 			return fmt.Errorf("rtree: node %d's entry does not cover its child %d", id, e.ID)
 		}
 		items, common = items+child.items, common&child.common

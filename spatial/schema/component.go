@@ -36,7 +36,7 @@ func (c *Component[S]) Set(id int32, value S) error {
 // SetIn is [Component.Set] with a category mask that overrides the tag's for this item.
 func (c *Component[S]) SetIn(id int32, value S, category uint32) error {
 	if id < 0 || id >= MaxItems {
-		return fmt.Errorf("schema: %s: id %d is outside 0 to %d", c.def.Name, id, MaxItems-1)
+		return fmt.Errorf("schema: %s: item %d: %w; use 0 to %d", c.def.Name, id, spatial.ErrRange, MaxItems-1)
 	}
 	var shape Shape
 	if c.index != nil {

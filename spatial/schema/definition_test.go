@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 	"plumbline/spatial/rtree"
 )
 
@@ -143,7 +144,7 @@ func TestANestedFieldIsIndexed(t *testing.T) {
 	b := spatial.AABB3F{Max: spatial.Vec3F{1, 2, 3}}
 	noError(t, c.Set(4, freighter{ship: ship{"Ada", b}}))
 	r.Commit()
-	if it, _ := c.Item(4); it.Shape != BoxShape(b) || it.Fat != rtree.InSpace(b.Grow(5)) || it.Category != 4 {
+	if it, _ := c.Item(4); it.Shape != BoxShape(b) || it.Fat != convert.InSpace(b.Grow(5)) || it.Category != 4 {
 		t.Errorf("the item is %+v", it)
 	}
 }
@@ -154,7 +155,7 @@ func TestNoTaggedFieldMeansNoIndex(t *testing.T) {
 	noError(t, notes.Set(3, note{"hello"}))
 	cost := r.Commit()
 	n, _ := r.Count(rtree.Around(spatial.Vec3D{}), Any(), nil)
-	if got, _ := notes.Get(3); got.Text != "hello" || cost != (spatial.Cost{}) || n+notes.Height()+notes.Bytes() != 0 {
+	if got, _ := notes.Get(3); got.Text != "hello" || cost != (spatial.Cost{}) || n+notes.Height()+int(notes.Bytes()) != 0 {
 		t.Errorf("got %v at a cost of %v, and a query finds %d", got, cost, n)
 	}
 	noError(t, r.Validate())

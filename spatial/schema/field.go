@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"plumbline/spatial"
-	"plumbline/spatial/rtree"
+	"plumbline/spatial/internal/convert"
 )
 
 // FieldType is the type of a tagged field.
@@ -87,7 +87,7 @@ func shapeOf[S any](value *S, offset uintptr, t FieldType) Shape {
 
 // BoxShape returns the shape of a box.
 func BoxShape[T spatial.Float, V spatial.Vec[T]](b spatial.Box[T, V]) Shape {
-	return Shape{Core: rtree.InSpace(b), Flat: len(b.Min) == 2}
+	return Shape{Core: convert.InSpace(b), Flat: len(b.Min) == 2}
 }
 
 // SphereShape returns the shape of a sphere or a disc.

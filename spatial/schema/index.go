@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 	"plumbline/spatial/rtree"
 )
 
@@ -23,7 +24,7 @@ type indexer interface {
 type view interface {
 	Len() int
 	Height() int
-	Bytes() int
+	Bytes() int64
 	Layers() []rtree.Layer
 	Cells() iter.Seq[rtree.Cell]
 	PathTo(item int32) []int32
@@ -48,7 +49,7 @@ func newIndex[T spatial.Float, V spatial.Vec[T]](def *Definition) (indexer, erro
 
 // holds reports whether a box is finite in the tree's precision.
 func (*index[T, V]) holds(b spatial.AABB3D) bool {
-	narrow := rtree.Enclose[T, V](b)
+	narrow := convert.Enclose[T, V](b)
 	var zero T
 	for a := range len(narrow.Min) {
 		zero += narrow.Min[a]*0 + narrow.Max[a]*0
@@ -62,13 +63,13 @@ func (x *index[T, V]) change(slot int32, was, now *item) (cost spatial.Cost) {
 	case !now.present:
 		cost, err = x.dynamic.Remove(slot)
 	case !was.present:
-		cost, err = x.dynamic.Insert(slot, rtree.Enclose[T, V](now.shape.Bounds()), now.category)
+		cost, err = x.dynamic.Insert(slot, convert.Enclose[T, V](now.shape.Bounds()), now.category)
 	case was.shape != now.shape:
-		cost, err = x.dynamic.Move(slot, rtree.Enclose[T, V](now.shape.Bounds()))
+		cost, err = x.dynamic.Move(slot, convert.Enclose[T, V](now.shape.Bounds()))
 	}
 	must(err)
 	if was.present && now.present && was.category != now.category {
-		must(x.dynamic.SetCategories(slot, now.category))
+		must(x.dynamic.SetCategory(slot, now.category))
 	}
 	return cost
 }
@@ -77,12 +78,12 @@ func (x *index[T, V]) load(items []item, cell float64) spatial.Cost {
 	boxes, categories := make([]spatial.Box[T, V], len(items)), make([]uint32, len(items))
 	for slot := range items {
 		if it := &items[slot]; it.present {
-			boxes[slot], categories[slot] = rtree.Enclose[T, V](it.shape.Bounds()), it.category
+			boxes[slot], categories[slot] = convert.Enclose[T, V](it.shape.Bounds()), it.category
 		}
 	}
 	tree, err := rtree.Build(boxes, categories)
 	must(err)
-	must(tree.SetCell(cell))
+	must(tree.SetCellSize(cell))
 	x.tree = tree
 	return spatial.Cost{Tests: int32(tree.Len()), Paths: spatial.TreeBulkLoad}
 }
@@ -105,7 +106,7 @@ func (x *index[T, V]) node(id int32) (Node, bool) {
 	n, ok := x.tree.Node(id)
 	return Node{
 		ID: n.ID, Parent: n.Parent, Depth: n.Depth, Leaf: n.Leaf, Entries: n.Entries, Items: n.Items,
-		Categories: n.Categories, Bounds: rtree.InSpace(n.Bounds),
+		Categories: n.Categories, Bounds: convert.InSpace(n.Bounds),
 	}, ok
 }
 
@@ -122,7 +123,7 @@ func (x *index[T, V]) nodes(depth int) iter.Seq[Node] {
 func (x *index[T, V]) entries(id int32) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for e := range x.tree.Entries(id) {
-			if !yield(Entry{ID: e.ID, Categories: e.Categories, Bounds: rtree.InSpace(e.Bounds)}) {
+			if !yield(Entry{ID: e.ID, Category: e.Category, Bounds: convert.InSpace(e.Bounds)}) {
 				return
 			}
 		}
@@ -134,7 +135,7 @@ func (x *index[T, V]) fat(slot int32) (spatial.AABB3D, bool) {
 		return spatial.AABB3D{}, false
 	}
 	_, fat, ok := x.dynamic.Item(slot)
-	return rtree.InSpace(fat), ok
+	return convert.InSpace(fat), ok
 }
 
 // The next two are not methods of indexer: through an interface, their arguments would escape to the heap.

@@ -68,7 +68,7 @@ func (p *Part) tree() indexer {
 func (p *Part) Height() int { return p.tree().view().Height() }
 
 // Bytes returns the memory that the tree and its filter hold.
-func (p *Part) Bytes() int { return p.tree().view().Bytes() }
+func (p *Part) Bytes() int64 { return p.tree().view().Bytes() }
 
 // Layers sums up each depth of the tree, the root's first. It reads the whole tree, so keep the result.
 func (p *Part) Layers() []rtree.Layer { return p.tree().view().Layers() }
@@ -125,7 +125,7 @@ func (p *Part) validate() error {
 	}
 	for leaf := range p.Nodes(tree.Height() - 1) {
 		for e := range p.Entries(leaf.ID) {
-			if it, ok := p.Item(e.ID); !ok || it.Category != e.Categories || !e.Bounds.Contains(it.Shape.Bounds()) {
+			if it, ok := p.Item(e.ID); !ok || it.Category != e.Category || !e.Bounds.Contains(it.Shape.Bounds()) {
 				return fmt.Errorf("the tree's entry for item %d is not what was committed", e.ID)
 			}
 		}

@@ -72,7 +72,7 @@ func (s *scope) Count(p rtree.Probe, f Filter, trace *spatial.Trace) (n int, cos
 
 // Hit is the first item along a ray.
 type Hit struct {
-	Hit bool
+	Found bool
 	Ref
 	Distance float64
 }
@@ -89,7 +89,7 @@ func (s *scope) RayWhere(from, dir spatial.Vec3D, reach float64, f Filter, accep
 	p := rtree.Along(from, dir, reach)
 	cost := s.each(&p, f, trace, func(ref Ref, shape *Shape) bool {
 		d, hit := shape.Ray(from, dir)
-		if hit && (d < p.Limit || d == p.Limit && (!best.Hit || ref.before(best.Ref))) && (accept == nil || accept(ref)) {
+		if hit && (d < p.Limit || d == p.Limit && (!best.Found || ref.before(best.Ref))) && (accept == nil || accept(ref)) {
 			best, p.Limit = Hit{true, ref, d}, d
 		}
 		return true

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 	"plumbline/spatial/rtree"
 )
 
@@ -59,11 +60,11 @@ func addField[F any](g *game, ids int, options []Option, field func(at, size spa
 
 func addSpace[T spatial.Float, V spatial.Vec[T]](g *game, ids int, options []Option) {
 	addField(g, ids, options, func(at, size spatial.Vec3D) (spatial.Box[T, V], Shape) {
-		b := rtree.Enclose[T, V](spatial.AABB3D{Min: at, Max: at.Add(size)})
+		b := convert.Enclose[T, V](spatial.AABB3D{Min: at, Max: at.Add(size)})
 		return b, BoxShape(b)
 	})
 	addField(g, ids, options, func(at, size spatial.Vec3D) (spatial.Sphere[T, V], Shape) {
-		s := spatial.Sphere[T, V]{Center: rtree.Enclose[T, V](spatial.AABB3D{Min: at, Max: at}).Min, Radius: T(size[0])}
+		s := spatial.Sphere[T, V]{Center: convert.Enclose[T, V](spatial.AABB3D{Min: at, Max: at}).Min, Radius: T(size[0])}
 		return s, SphereShape(s)
 	})
 }
@@ -268,7 +269,7 @@ func TestCommitSaysWhatItDid(t *testing.T) {
 
 	var out [4]Ref
 	var trace spatial.Trace
-	gap := rtree.InBox(rtree.InSpace(cube(-3)))
+	gap := rtree.InBox(convert.InSpace(cube(-3)))
 	if n := r.FalseCandidates(gap, Any(), out[:]); n != 1 || out[0] != (Ref{1, 1}) || r.FalseCandidates(gap, Any(1), nil) != 0 {
 		t.Errorf("the false candidates are %v", out[:n])
 	}
@@ -310,8 +311,8 @@ func TestBadInput(t *testing.T) {
 	r.Commit()
 	nan := math.NaN()
 	for want, err := range map[string]error{
-		"id -1 is outside":                      ships.Set(-1, ship{}),
-		"id 16777216 is outside":                ships.Set(MaxItems, ship{}),
+		"item -1: id is out of range":           ships.Set(-1, ship{}),
+		"item 16777216: id is out of range":     ships.Set(MaxItems, ship{}),
 		"Ship: Bounds of item 1: coordinate is": ships.Set(1, ship{"", cube(float32(nan))}),
 		"swap them":                             ships.Set(1, ship{"", cube(0).Grow(-1)}),
 		"radius is -1":                          balls.Set(1, ball{Field: spatial.Sphere3F{Radius: -1}}),

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/exact"
 	"plumbline/spatial/rtree"
 )
 
@@ -114,7 +115,7 @@ func (s *Shape) Ray(from, dir spatial.Vec3D) (distance float64, hit bool) {
 	if !hit || !s.Round {
 		return enter, hit
 	}
-	scale, length := spatial.ScaledLength[float64](dir)
+	scale, length := exact.ScaledLength[float64](dir)
 	to, dir := s.Core.Min.Sub(from), dir.Scale(scale)
 	if s.Flat {
 		to[1], dir[1] = 0, 0

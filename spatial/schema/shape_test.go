@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/convert"
 	"plumbline/spatial/rtree"
 )
 
@@ -62,7 +63,7 @@ func TestASpheresBoxIsRoundedOutward(t *testing.T) {
 	for range 2000 {
 		c, r := math.Ldexp(rng.Float64()-0.5, rng.IntN(80)-40), math.Ldexp(rng.Float64(), rng.IntN(80)-40)
 		s := SphereShape(spatial.Sphere3D{Center: spatial.Vec3D{c, -c}, Radius: r})
-		wide, narrow := s.Bounds(), rtree.Enclose[float32, spatial.Vec3F](s.Bounds())
+		wide, narrow := s.Bounds(), convert.Enclose[float32, spatial.Vec3F](s.Bounds())
 		top := new(big.Rat).Add(exact(c), exact(r))
 		least := func(at, below float64) bool { return exact(at).Cmp(top) >= 0 && exact(below).Cmp(top) < 0 }
 		if !least(wide.Max[0], math.Nextafter(wide.Max[0], -1e30)) || wide.Min[1] != -wide.Max[0] ||

@@ -104,7 +104,7 @@ func (b *baker) open(from spatial.Vec3F, dir vec, reach float32) bool {
 		}
 		return ray.Triangle(t)
 	}, nil)
-	return !hit.Hit
+	return !hit.Found
 }
 
 func (b *baker) daylight(v sample) vec {

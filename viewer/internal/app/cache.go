@@ -217,7 +217,7 @@ func (a *App) placeRows(table *cache.Table, set, way int) {
 	if set < 0 {
 		return
 	}
-	used, evictions := table.Set(set)
+	used, evictions := table.SetStats(set)
 	a.ui.KeyValue("set", figure.Count(set))
 	a.ui.Tip(fmt.Sprintf("%d of its %d ways are in use, after %s.", used, cache.Ways, figure.Plural(evictions, "eviction")))
 	if way >= 0 {

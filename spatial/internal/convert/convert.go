@@ -1,0 +1,36 @@
+// Package convert moves boxes between a tree's own type and three dimensions in float64, where queries are stated.
+package convert
+
+import (
+	"math"
+
+	"plumbline/spatial"
+)
+
+// WorldAxis maps the axes of a two-dimensional tree to X and Z.
+func WorldAxis(axis, dimensions int) int { return axis * (4 - dimensions) }
+
+// InSpace returns a box in three dimensions and float64. A two-dimensional one lies in XZ, at Y = 0.
+func InSpace[T spatial.Float, V spatial.Vec[T]](b spatial.Box[T, V]) (wide spatial.AABB3D) {
+	for a := range len(b.Min) {
+		to := WorldAxis(a, len(b.Min))
+		wide.Min[to], wide.Max[to] = float64(b.Min[a]), float64(b.Max[a])
+	}
+	return wide
+}
+
+// Enclose returns the smallest box of a tree's type that holds b. In two dimensions it drops the height.
+func Enclose[T spatial.Float, V spatial.Vec[T]](b spatial.AABB3D) (narrow spatial.Box[T, V]) {
+	for a := range len(narrow.Min) {
+		from := WorldAxis(a, len(narrow.Min))
+		narrow.Min[a], narrow.Max[a] = -roundUp[T](-b.Min[from]), roundUp[T](b.Max[from])
+	}
+	return narrow
+}
+
+func roundUp[T spatial.Float](x float64) T {
+	if near := T(x); !(float64(near) < x) {
+		return near
+	}
+	return T(math.Nextafter32(float32(x), float32(math.Inf(1))))
+}
