@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"plumbline/spatial"
+	"plumbline/spatial/column"
 )
 
 // Level is everything that was loaded.
@@ -84,6 +85,15 @@ type Spawn struct {
 	Name     string
 	Position spatial.Vec3F
 	Node     int32 // index into Level.Nodes, or -1 for one from the rules file
+}
+
+// Geometry returns the level as [column.Build] takes it. It shares the triangles and colours.
+func (l *Level) Geometry() column.Geometry {
+	parts := make([]column.Part, len(l.Meshes))
+	for i, m := range l.Meshes {
+		parts[i] = column.Part{First: m.First, Count: m.Count, Room: m.Room, Solid: m.Role&Solid != 0, Drawn: m.Role&Drawn != 0}
+	}
+	return column.Geometry{Triangles: l.Triangles, Colors: l.Colors, Parts: parts}
 }
 
 // MeshOf returns the mesh that holds a triangle.

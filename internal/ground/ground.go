@@ -67,16 +67,6 @@ func buildColumns(level *loaders.Level, s loaders.ColumnSettings) (*column.Index
 	if err != nil {
 		return nil, err
 	}
-	parts := make([]column.Part, len(level.Meshes))
-	for i, m := range level.Meshes {
-		parts[i] = column.Part{
-			First: m.First, Count: m.Count, Room: m.Room,
-			Solid: m.Role&loaders.Solid != 0, Drawn: m.Role&loaders.Drawn != 0,
-		}
-	}
 	flat := column.FlatOptions{MinCell: float32(s.MinCell), MaxCells: s.MaxCells, MaxSpan: s.MaxSpan, MinItems: s.MinTriangles}
-	return column.Build(
-		column.Geometry{Triangles: level.Triangles, Colors: level.Colors, Parts: parts},
-		column.Options{Layout: layout, Flat: flat},
-	)
+	return column.Build(level.Geometry(), column.Options{Layout: layout, Flat: flat})
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,6 +78,20 @@ func TestDialog(t *testing.T) {
 		settle()
 		if chosen != tc.want || dialog.Visible() {
 			t.Errorf("script %d chose %q, want %q; still open: %v", i, chosen, tc.want, dialog.Visible())
+		}
+	}
+}
+
+func TestPrefsHaveAVersion(t *testing.T) {
+	sample := LoadPrefs("testdata/v1.window.json")
+	if sample.Width != 1200 || sample.Height != 700 || len(sample.Recent) != 1 {
+		t.Errorf("the sample gave %v", sample)
+	}
+	for before, want := range map[string]string{"{}": `"version": 1`, `{"version":2}`: `{"version":2}`} {
+		path := write(t, t.TempDir(), "window.json", before)
+		must(t, sample.Save(path))
+		if after, _ := os.ReadFile(path); !strings.Contains(string(after), want) {
+			t.Errorf("saving over %s left %s", before, after)
 		}
 	}
 }

@@ -5,16 +5,19 @@
 package files
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"plumbline/internal/safefile"
+	"plumbline/internal/textfile"
 )
 
-const maxRecent = 10
+const (
+	prefsVersion = 1
+	maxRecent    = 10
+)
 
 // Prefs is what the window remembers between runs.
 type Prefs struct {
@@ -36,8 +39,7 @@ func PrefsPath() string {
 // LoadPrefs returns whatever is usable in the file at path.
 func LoadPrefs(path string) Prefs {
 	var p Prefs
-	data, _ := os.ReadFile(path)
-	_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &p) // a bad field keeps its default
+	read(path, &p)
 	if min(p.Width, p.Height) <= 0 || max(p.Width, p.Height) > 1<<14 {
 		p.Width, p.Height = 0, 0
 	}
@@ -46,12 +48,22 @@ func LoadPrefs(path string) Prefs {
 	return p
 }
 
-// Save writes p to path, making its folder. It does nothing if path is empty.
+func read[T any](path string, into *T) {
+	data, _ := os.ReadFile(path)
+	_ = json.Unmarshal(textfile.Clean(data), into) // a bad field keeps its default
+}
+
+// Save writes p to path, making its folder. It does nothing if path is empty, or holds a newer version's file.
 func (p Prefs) Save(path string) error {
-	if path == "" {
+	var stored struct {
+		Version int `json:"version"`
+		Prefs
+	}
+	if read(path, &stored); path == "" || stored.Version > prefsVersion {
 		return nil
 	}
-	data, err := json.MarshalIndent(p, "", "  ")
+	stored.Version, stored.Prefs = prefsVersion, p
+	data, err := json.MarshalIndent(stored, "", "  ")
 	if err != nil {
 		return err
 	}
