@@ -68,6 +68,9 @@ type Suggestion struct {
 // that puts most of them right.
 func (j *Judge) Suggest() (best Suggestion, found bool) {
 	s := &j.sample
+	if j.Summary.Judged < 2 { // one answer, as in a repro, fits some header or other
+		return best, false
+	}
 	if 2*j.Summary.Wrong <= j.Summary.Judged && 2*s.wrong <= s.seen && 2*s.misled <= s.hits {
 		return best, false
 	}

@@ -121,18 +121,6 @@ func (m *maker) vertex() {
 	}
 }
 
-func (m *maker) sharedEdge() {
-	if e, ok := pick(m, m.seams); ok {
-		m.aim(e.point(m.random), e.face)
-	}
-}
-
-func (m *maker) besideEdge() {
-	if e, ok := pick(m, m.seams); ok && m.isFloor(e.face) && m.left > 1 {
-		m.dropBeside(e.point(m.random), e.across())
-	}
-}
-
 // rim probes the edge itself and 16 steps to each side, as the judge accepts either answer within four.
 func (m *maker) rim() {
 	e, ok := pick(m, m.rims)
@@ -198,7 +186,10 @@ func (m *maker) far() {
 	case 2:
 		m.aim(p, face)
 	default:
-		m.drop(edge{face, t[side], t[(side+1)%3]}.point(m.random))
+		p = edge{a: t[side], b: t[(side+1)%3]}.point(m.random)
+		if from, ok := m.standOff(p, up); ok && m.surrounded(probe{from, p.Sub(from), 100 * m.metre}) { // rims have their own family
+			m.ask(probe{from: from})
+		}
 	}
 }
 

@@ -18,8 +18,8 @@ const (
 
 // edge is a side of a face.
 type edge struct {
-	face int32
-	a, b spatial.Vec3F // for a T-junction, a is the corner that lies on the side, and b an end of the side
+	face, other int32         // other lies beyond a seam
+	a, b        spatial.Vec3F // for a T-junction, a is the corner that lies on the side, and b an end of the side
 }
 
 // survey is the places of a level that are worth asking about.
@@ -27,6 +27,7 @@ type survey struct {
 	*ground.Ground
 	metre    float32
 	upside   float64 // -1 if no face looks up, so that the winding says nothing
+	floor    []bool  // by triangle
 	floors   []int32
 	walls    []int32 // and ceilings
 	farthest []int32 // the floors farthest from the origin
@@ -35,7 +36,7 @@ type survey struct {
 }
 
 func newSurvey(g *ground.Ground, metre float32, random *rand.Rand, wanted int) *survey {
-	s := &survey{Ground: g, metre: metre, upside: 1}
+	s := &survey{Ground: g, metre: metre, upside: 1, floor: make([]bool, len(g.Level.Triangles))}
 	if s.sortFaces(); len(s.floors) == 0 {
 		s.upside, s.walls = -1, nil
 		s.sortFaces()
@@ -59,7 +60,7 @@ func newSurvey(g *ground.Ground, metre float32, random *rand.Rand, wanted int) *
 func (s *survey) sortFaces() {
 	for _, mesh := range s.Level.Meshes {
 		for face := mesh.First; face < mesh.First+mesh.Count && mesh.Role&loaders.Solid != 0; face++ {
-			if s.isFloor(face) {
+			if s.floor[face] = s.front(face)[1] >= flattest; s.floor[face] {
 				s.floors = append(s.floors, face)
 			} else if s.Level.Triangles[face].Normal() != (spatial.Vec3D{}) {
 				s.walls = append(s.walls, face)
@@ -73,33 +74,38 @@ func (s *survey) front(face int32) spatial.Vec3D {
 	return s.Level.Triangles[face].Normal().Unit().Scale(s.upside)
 }
 
-func (s *survey) isFloor(face int32) bool { return s.front(face)[1] >= flattest }
+func (s *survey) isFloor(face int32) bool { return s.floor[face] }
 
 // classify files a side under seams, junctions or rims. It compares positions, since exporters split vertices.
 // A ledge is a rim: from above, its wall covers nothing.
 func (s *survey) classify(face int32, side int, near []int32) {
 	t, floor := &s.Level.Triangles[face], s.isFloor(face)
-	e := edge{face, t[side], t[(side+1)%3]}
+	e := edge{face, -1, t[side], t[(side+1)%3]}
 	blur := 2 * step(max(size(e.a), size(e.b)))
-	n, full, _ := s.Tree.Box(spatial.NoBounds().Extend(e.a).Extend(e.b).Grow(blur), uint32(loaders.Solid), near, nil)
-	slices.Sort(near[:n])
+	box := spatial.NoBounds().Extend(e.a).Extend(e.b).Grow(blur)
+	n, full, _ := s.Tree.Box(box, uint32(loaders.Solid), near, nil)
 	var junctions []edge
 	for _, other := range near[:n] {
 		corners := s.Level.Triangles[other][:]
-		if other == face || slices.Contains(corners, t[(side+2)%3]) && slices.Contains(corners, e.a) && slices.Contains(corners, e.b) ||
-			floor && !s.isFloor(other) {
+		if floor && !s.floor[other] {
 			continue
 		}
-		if slices.Contains(corners, e.a) && slices.Contains(corners, e.b) {
-			s.seams = append(s.seams, e)
-			return
+		if slices.Contains(corners, e.a) && slices.Contains(corners, e.b) && !slices.Contains(corners, t[(side+2)%3]) {
+			e.other = max(e.other, other)
 		}
 		for _, corner := range corners {
-			if e.holds(corner, float64(blur)) {
-				junctions = append(junctions, edge{face, corner, e.a}, edge{face, corner, e.b})
+			if box.Touches(spatial.AABB3F{Min: corner, Max: corner}) && e.holds(corner, float64(blur)) {
+				junctions = append(junctions, edge{face, -1, corner, e.a}, edge{face, -1, corner, e.b})
 			}
 		}
 	}
+	if e.other >= 0 {
+		s.seams = append(s.seams, e)
+		return
+	}
+	slices.SortFunc(junctions, func(p, q edge) int { // the tree's order is not promised
+		return cmp.Or(slices.Compare(p.a[:], q.a[:]), slices.Compare(p.b[:], q.b[:]))
+	})
 	if s.junctions = append(s.junctions, junctions[:min(len(junctions), 16)]...); floor && !full && junctions == nil {
 		s.rims = append(s.rims, e)
 	}
