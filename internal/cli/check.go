@@ -10,7 +10,6 @@ import (
 
 	"plumbline/internal/figure"
 	"plumbline/internal/gamelog"
-	"plumbline/internal/ground"
 	"plumbline/internal/judge"
 	"plumbline/internal/play"
 	"plumbline/internal/repro"
@@ -51,15 +50,11 @@ func (cmd *checkCommand) Run(c *console) error {
 		return err
 	}
 	defer log.Close() //nolint:errcheck // it was only read
-	level, err := cmd.load(c, cmd.Level)
+	g, err := cmd.loadGround(c, cmd.Level)
 	if err != nil {
 		return err
 	}
-	g, err := ground.Build(level)
-	if err != nil {
-		return err
-	}
-	report := &checkReport{console: c, level: level, log: log, judge: judge.New(g)}
+	report := &checkReport{console: c, level: g.Level, log: log, judge: judge.New(g)}
 	if cmd.Repro != "" {
 		report.collector = repro.NewCollector(g)
 	}

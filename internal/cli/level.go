@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"plumbline/internal/ground"
 	"plumbline/internal/memory"
 	"plumbline/internal/play"
 	"plumbline/internal/recording"
@@ -38,6 +39,15 @@ func (f *levelFlags) load(c *console, path string) (*loaders.Level, error) {
 	level, r, err := f.loadEither(c, path)
 	closeRecording(r)
 	return level, err
+}
+
+// loadGround is load, and then builds the level's static indexes.
+func (f *levelFlags) loadGround(c *console, path string) (*ground.Ground, error) {
+	level, err := f.load(c, path)
+	if err != nil {
+		return nil, err
+	}
+	return ground.Build(level)
 }
 
 // loadEither is load that also returns the recording, if the file is one. That must be closed.

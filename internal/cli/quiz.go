@@ -8,7 +8,6 @@ import (
 	"plumbline/internal/axes"
 	"plumbline/internal/figure"
 	"plumbline/internal/gamelog"
-	"plumbline/internal/ground"
 	"plumbline/internal/quiz"
 	"plumbline/internal/safefile"
 )
@@ -56,11 +55,7 @@ func (cmd *quizCommand) Run(c *console) error {
 	if err := cmd.validate(); err != nil {
 		return err
 	}
-	level, err := cmd.load(c, cmd.Level)
-	if err != nil {
-		return err
-	}
-	g, err := ground.Build(level)
+	g, err := cmd.loadGround(c, cmd.Level)
 	if err != nil {
 		return err
 	}
@@ -83,7 +78,7 @@ func (cmd *quizCommand) Run(c *console) error {
 			Families []quiz.Family `json:"families"`
 		}{cmd.Count, families})
 	}
-	cmd.print(c, level.Name, families)
+	cmd.print(c, g.Level.Name, families)
 	return nil
 }
 
