@@ -27,7 +27,7 @@ func (*Probe) Draw(s *Stage, c *Canvas) {
 	style := render.Style{Color: palette.Accent, Width: 1.5, XRay: true, ID: target.mark()}
 	_, corners := pose.Frustum(s.Units.PerMetre)
 	far := corners[4:]
-	if s.On("rtree") || s.Selected == target {
+	if s.ShownTree() != nil || s.Selected == target {
 		pyramid(c, pose.Eye, far, render.Style{Color: palette.Alpha(palette.Accent, .9), Width: 1.5, Dash: 5, XRay: true})
 	}
 	for i, corner := range far {

@@ -191,7 +191,7 @@ func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image
 		}
 		c.versions = append(c.versions, 0) // keeps one painter's versions from being taken for the next one's
 	}
-	muted := len(c.layers) > 0 || s.On("rtree")
+	muted := len(c.layers) > 0 || s.ShownTree() != nil
 	if s.InLandscape() {
 		s.Landscape.draw(s, c)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/play"
@@ -12,6 +13,7 @@ import (
 	"plumbline/internal/workload"
 	"plumbline/internal/world"
 	"plumbline/spatial"
+	"plumbline/spatial/rtree"
 )
 
 // Tree draws the level's R-tree: the nodes at one depth, or the entries of the selected node, by what a query did
@@ -20,13 +22,42 @@ type Tree struct {
 	ProbeRay    bool // show the probe's ray, not its frustum, unless another ray or frustum is followed
 	ReachedOnly bool // leave out the nodes that the query never reached
 
+	treeDrawing
+	tints   []color.NRGBA // by leaf
+	tinted  uint64
+	version Version[treeTint]
+}
+
+// TreeView is the level's tree or the entities', as it is drawn.
+type TreeView interface {
+	// Map returns the tree, with the fates under Query.
+	Map(s *Stage) *TreeMap
+	// Query returns the query on show, or nil.
+	Query(s *Stage) *world.Explanation
+	// Focus returns the node that has been walked down to, or -1.
+	Focus(s *Stage) int32
+	// Depth returns the depth that is drawn while no node is selected. Until one is set, it suits the tree.
+	Depth(s *Stage) int
+	SetDepth(depth int)
+}
+
+// ShownTree returns the tree that is switched on, the entities' if both are, or nil.
+func (s *Stage) ShownTree() TreeView {
+	switch {
+	case s.On("entitytree"):
+		return PainterOf[*EntityTree](s)
+	case s.On("rtree"):
+		return PainterOf[*Tree](s)
+	}
+	return nil
+}
+
+// treeDrawing is what the pictures of all trees have in common.
+type treeDrawing struct {
 	depth    int
 	hasDepth bool
 	nodes    *TreeMap
 	query    *world.Explanation // what the fates are of
-	tints    []color.NRGBA      // by leaf
-	tinted   uint64
-	version  Version[treeTint]
 }
 
 // treeTint is all that the surfaces' colours depend on.
@@ -56,7 +87,7 @@ func (f NodeFate) Color() color.NRGBA { return fateLooks[f].color }
 
 // Map returns the level's tree, with the fates under [Tree.Query].
 func (t *Tree) Map(s *Stage) *TreeMap {
-	if tree := s.World.Ground.Tree; t.nodes == nil || t.nodes.Tree != tree {
+	if tree := s.World.Ground.Tree; t.nodes == nil || t.nodes.level != tree {
 		t.nodes, t.query = newTreeMap(tree, len(s.Level.Triangles)), nil
 	}
 	if x := t.Query(s); x != t.query {
@@ -81,9 +112,10 @@ func (t *Tree) Query(s *Stage) *world.Explanation {
 	return s.World.Explain(q.In(s.World.Frame))
 }
 
-// Depth returns the depth that is drawn while no node is selected. Until one is set, it suits the level.
-func (t *Tree) Depth(s *Stage) int {
-	m := t.Map(s)
+// Depth implements TreeView.
+func (t *Tree) Depth(s *Stage) int { return t.depthIn(t.Map(s)) }
+
+func (t *treeDrawing) depthIn(m *TreeMap) int {
 	if !t.hasDepth {
 		return m.legibleDepth()
 	}
@@ -91,13 +123,15 @@ func (t *Tree) Depth(s *Stage) int {
 }
 
 // SetDepth chooses the depth to draw. The root's is zero.
-func (t *Tree) SetDepth(depth int) { t.depth, t.hasDepth = depth, true }
+func (t *treeDrawing) SetDepth(depth int) { t.depth, t.hasDepth = depth, true }
 
 // Focus returns the node that has been walked down to: the selected one, or the selected triangle's leaf, or -1.
 func (t *Tree) Focus(s *Stage) int32 {
 	switch s.Selected.Kind {
 	case TreeNode:
-		return s.Selected.ID
+		if s.Selected.Part == 0 {
+			return s.Selected.ID
+		}
 	case Triangle:
 		return t.Map(s).leafOf[s.Selected.ID]
 	}
@@ -112,39 +146,56 @@ func (t *Tree) Draw(s *Stage, c *Canvas) {
 		return
 	}
 	focus, hovered := t.Focus(s), int32(-1)
-	if s.Hovered.Kind == TreeNode {
+	if s.Hovered.Kind == TreeNode && s.Hovered.Part == 0 {
 		hovered = s.Hovered.ID
 	}
 	t.tint(s, c, treeTint{m, m.changes, focus, hovered})
 
-	depth := t.Depth(s)
-	shown, title := m.byDepth[depth], fmt.Sprintf("R-tree depth %d of %d: %s", depth, len(m.Layers)-1, figure.Plural(m.Layers[depth].Nodes, "node"))
-	if focus >= 0 {
-		shown, title = m.Entries(focus), fmt.Sprintf("R-tree node %d: its %s", focus, figure.Plural(m.Nodes[focus].Entries, "node"))
-		if m.Nodes[focus].Leaf {
-			drawLeaf(s, c, shown)
-			shown, title = []int32{focus}, fmt.Sprintf("R-tree leaf %d: %s", focus, figure.Plural(m.Nodes[focus].Items, "triangle"))
-		}
+	if focus >= 0 && m.Nodes[focus].Leaf {
+		drawLeaf(s, c, m.Entries(focus))
 	}
-	counts := m.count(shown)
-	for fate := range nodeFates {
-		if fate != NodeUnreached || !t.ReachedOnly || focus >= 0 {
-			t.drawNodes(s, c, shown, fate, counts[fate], focus >= 0)
-		}
-	}
-	t.outline(c, focus, palette.Accent)
-	if hovered != focus {
-		t.outline(c, hovered, palette.Text)
-	}
+	legend := t.draw(s, c, "R-tree", focus, rtree.All)
 	if t.query != nil && t.query.Event.Op == workload.Ray {
 		drawRay(s, c, t.query)
 	}
-	c.Legend(t.legend(title, counts, focus >= 0))
+	if focus < 0 && t.query != nil {
+		leaves := m.Count(len(m.Layers) - 1)
+		legend.Lines = []string{"Surfaces are tinted by their leaves:", fmt.Sprintf("%s accepted, %s visited.", figure.Count(leaves[NodeAccepted]), figure.Count(leaves[NodeVisited]))}
+	}
+	c.Legend(legend)
+}
+
+// draw draws one depth, or else the entries of a node, and returns their legend. It leaves out the nodes that have
+// none of some categories.
+func (t *treeDrawing) draw(s *Stage, c *Canvas, name string, focus int32, categories uint32) render.Legend {
+	m := t.nodes
+	depth := t.depthIn(m)
+	shown, title := m.byDepth[depth], fmt.Sprintf("%s depth %d of %d: %s", name, depth, len(m.Layers)-1, figure.Plural(m.Layers[depth].Nodes, "node"))
+	if focus >= 0 {
+		shown, title = m.Entries(focus), fmt.Sprintf("%s node %d: its %s", name, focus, figure.Plural(m.Nodes[focus].Entries, "node"))
+		if m.Nodes[focus].Leaf {
+			shown, title = []int32{focus}, fmt.Sprintf("%s leaf %d: %s", name, focus, m.ItemCount(m.Nodes[focus].Items))
+		}
+	}
+	if categories != rtree.All {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(id int32) bool { return m.Nodes[id].Categories&categories == 0 })
+	}
+	counts, reachedOnly := m.count(shown), PainterOf[*Tree](s).ReachedOnly
+	for fate := range nodeFates {
+		if fate != NodeUnreached || !reachedOnly || focus >= 0 {
+			t.drawNodes(s, c, shown, fate, counts[fate], focus)
+		}
+	}
+	t.outline(c, focus, palette.Accent)
+	if h := s.Hovered; h == m.Target(h.ID) && h.ID != focus {
+		t.outline(c, h.ID, palette.Text)
+	}
+	return nodeLegend(title, counts, focus >= 0)
 }
 
 // drawNodes draws those of some nodes that have one fate. The more there are, the fainter each is, and so is a box
 // that spans much of the level: the few of those would otherwise hide the many.
-func (t *Tree) drawNodes(s *Stage, c *Canvas, ids []int32, fate NodeFate, count int, focused bool) {
+func (t *treeDrawing) drawNodes(s *Stage, c *Canvas, ids []int32, fate NodeFate, count int, focus int32) {
 	const (
 		mostBoxes = 6000 // beyond this they are a fog, and the tinted surfaces say more
 		fewBoxes  = 40   // up to this they can be told apart, and so are clickable and show through walls
@@ -152,6 +203,7 @@ func (t *Tree) drawNodes(s *Stage, c *Canvas, ids []int32, fate NodeFate, count 
 	if count > mostBoxes {
 		return
 	}
+	focused := focus >= 0
 	look, few := fateLooks[fate], focused || fate >= NodeVisited && count <= fewBoxes
 	opacity := float32(.9)
 	if !focused {
@@ -171,8 +223,8 @@ func (t *Tree) drawNodes(s *Stage, c *Canvas, ids []int32, fate NodeFate, count 
 		if size > 3*usual {
 			style.Color, style.Width = palette.Alpha(look.color, opacity*.5), 1
 		}
-		if few && id != t.Focus(s) { // otherwise a click goes by the surface, as the line nearest to the pointer would be anyone's
-			style.ID = Target{Kind: TreeNode, ID: id}.mark()
+		if few && id != focus { // otherwise a click goes by the surface, as the line nearest to the pointer would be anyone's
+			style.ID = t.nodes.Target(id).mark()
 		}
 		c.WireBox(box, style)
 		if fate == NodeAccepted && few {
@@ -197,9 +249,9 @@ func drawLeaf(s *Stage, c *Canvas, triangles []int32) {
 	}
 }
 
-// outline picks one node out, unless its id is negative.
-func (t *Tree) outline(c *Canvas, id int32, col color.NRGBA) {
-	if id >= 0 {
+// outline picks one node out, unless there is none with the id.
+func (t *treeDrawing) outline(c *Canvas, id int32, col color.NRGBA) {
+	if t.nodes.Has(id) {
 		c.WireBox(t.nodes.Nodes[id].Bounds, render.Style{Color: col, Width: 2, XRay: true})
 	}
 }
@@ -251,7 +303,7 @@ func (t *Tree) tint(s *Stage, c *Canvas, key treeTint) {
 	}}, version)
 }
 
-func (t *Tree) legend(title string, counts [nodeFates]int, focused bool) render.Legend {
+func nodeLegend(title string, counts [nodeFates]int, focused bool) render.Legend {
 	l := render.Legend{Title: title}
 	for _, fate := range []NodeFate{NodeAccepted, NodeVisited, NodeSkipped, NodeMasked, NodeUnreached} {
 		if look := fateLooks[fate]; fate != NodeMasked || counts[fate] > 0 {
@@ -264,9 +316,6 @@ func (t *Tree) legend(title string, counts [nodeFates]int, focused bool) render.
 	}
 	if focused {
 		l.Lines = []string{"Blue is the node, and what it holds."}
-	} else if t.query != nil {
-		leaves := t.nodes.Count(len(t.nodes.Layers) - 1)
-		l.Lines = []string{"Surfaces are tinted by their leaves:", fmt.Sprintf("%s accepted, %s visited.", figure.Count(leaves[NodeAccepted]), figure.Count(leaves[NodeVisited]))}
 	}
 	return l
 }
@@ -293,7 +342,7 @@ func (t *Tree) pick(s *Stage, at render.Pick) (Target, bool) {
 }
 
 func (*Tree) bounds(s *Stage, t Target) (spatial.AABB3F, bool) {
-	if t.Kind != TreeNode {
+	if t.Kind != TreeNode || t.Part != 0 {
 		return spatial.AABB3F{}, false
 	}
 	n, ok := s.World.Ground.Tree.Node(t.ID)

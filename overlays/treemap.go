@@ -4,8 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"plumbline/internal/figure"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
 	"plumbline/spatial"
 	"plumbline/spatial/rtree"
+	"plumbline/spatial/schema"
 )
 
 // Branch is a node of a tree in three dimensions.
@@ -30,11 +34,16 @@ func (f NodeFate) String() string {
 
 // TreeMap is a tree laid out for drawing and inspecting, with the fate of each node under one query.
 type TreeMap struct {
-	Tree   *rtree.Tree3F
+	Part   int32 // as in a Target: zero for the level's tree, and otherwise one more than the entities' kind
+	Items  int
+	Bytes  int
 	Layers []rtree.Layer // by depth
+	Vacant bool          // the occupancy filter answered the query, and no node was opened
 	Nodes  []Branch      // by id
 	Fates  []NodeFate    // by id
 
+	level    *rtree.Tree3F // or else
+	part     *schema.Part
 	byDepth  [][]int32
 	leafOf   []int32 // by item; -1 for one that is not in the tree
 	previous []NodeFate
@@ -43,29 +52,96 @@ type TreeMap struct {
 
 // newTreeMap reads a tree whose items have ids below a limit.
 func newTreeMap(tree *rtree.Tree3F, items int) *TreeMap {
-	m := &TreeMap{Tree: tree, Layers: tree.Layers(), byDepth: make([][]int32, tree.Height()), leafOf: slices.Repeat([]int32{-1}, items)}
+	m := &TreeMap{
+		Items: tree.Len(), Bytes: tree.Bytes(), Layers: tree.Layers(),
+		level: tree, byDepth: make([][]int32, tree.Height()), leafOf: slices.Repeat([]int32{-1}, items),
+	}
 	for depth := range m.byDepth {
 		for n := range tree.Nodes(depth) {
-			if missing := int(n.ID) + 1 - len(m.Nodes); missing > 0 {
-				m.Nodes = append(m.Nodes, make([]Branch, missing)...)
-			}
-			m.Nodes[n.ID], m.byDepth[depth] = n, append(m.byDepth[depth], n.ID)
-			if n.Leaf {
+			if m.add(n); n.Leaf {
 				for e := range tree.Entries(n.ID) {
 					m.leafOf[e.ID] = n.ID
 				}
 			}
 		}
 	}
-	m.Fates, m.previous = make([]NodeFate, len(m.Nodes)), make([]NodeFate, len(m.Nodes))
 	return m
+}
+
+// newEntityMap reads the tree of one kind of entity. A flat node is drawn over the heights that its items were placed at.
+func newEntityMap(w *world.World, kind workload.Kind) *TreeMap {
+	part := w.Component(kind)
+	m := &TreeMap{Part: int32(kind) + 1, Bytes: part.Bytes(), Layers: part.Layers(), part: part, byDepth: make([][]int32, part.Height())}
+	for depth := len(m.byDepth) - 1; depth >= 0; depth-- {
+		for n := range part.Nodes(depth) {
+			box := narrow(n.Bounds)
+			if kind.Flat() {
+				box.Min[1], box.Max[1] = math.MaxFloat32, -math.MaxFloat32
+				for e := range part.Entries(n.ID) {
+					if !n.Leaf {
+						box = box.Union(m.Nodes[e.ID].Bounds)
+					} else if body := w.Committed(e.ID); body != nil {
+						box = box.Extend(body.Center)
+					}
+				}
+			}
+			m.add(Branch{ID: n.ID, Parent: n.Parent, Depth: n.Depth, Leaf: n.Leaf, Entries: n.Entries, Items: n.Items, Categories: n.Categories, Bounds: box})
+			m.Items = n.Items // the root comes last
+		}
+	}
+	return m
+}
+
+func narrow(b spatial.AABB3D) spatial.AABB3F { return spatial.AABB3F{Min: b.Min.F(), Max: b.Max.F()} }
+
+func (m *TreeMap) add(n Branch) {
+	for int(n.ID) >= len(m.Nodes) {
+		m.Nodes, m.Fates, m.previous = append(m.Nodes, Branch{}), append(m.Fates, 0), append(m.previous, 0)
+	}
+	m.Nodes[n.ID], m.byDepth[n.Depth] = n, append(m.byDepth[n.Depth], n.ID)
+}
+
+// Has reports whether there is a node with an id. Those of a dynamic tree come and go.
+func (m *TreeMap) Has(id int32) bool {
+	return id >= 0 && int(id) < len(m.Nodes) && m.Nodes[id].Entries > 0
+}
+
+// Size returns the number of nodes.
+func (m *TreeMap) Size() (nodes int) {
+	for _, l := range m.Layers {
+		nodes += l.Nodes
+	}
+	return nodes
+}
+
+// Target returns the target of a node, or of nothing for a negative id.
+func (m *TreeMap) Target(id int32) Target {
+	if id < 0 {
+		return Target{}
+	}
+	return Target{Kind: TreeNode, Part: m.Part, ID: id}
+}
+
+// ItemCount words a number of the tree's items: "12 triangles".
+func (m *TreeMap) ItemCount(n int) string {
+	if m.part != nil {
+		return EntityCount(int32(n))
+	}
+	return figure.Plural(n, "triangle")
 }
 
 // follow sets the fates from a query's steps.
 func (m *TreeMap) follow(steps []spatial.Step) {
 	m.Fates, m.previous = m.previous, m.Fates
 	clear(m.Fates)
+	m.Vacant = false
 	for _, step := range steps {
+		if m.part != nil && step.Part != m.Part-1 {
+			continue
+		}
+		if m.Vacant = m.Vacant || step.Outcome == spatial.Vacant; !m.Has(step.ID) {
+			continue
+		}
 		switch step.Outcome {
 		case spatial.Visited:
 			m.Fates[step.ID] = NodeVisited
@@ -112,7 +188,13 @@ func (m *TreeMap) Path(id int32) []int32 {
 // Entries returns the ids of a node's children, or of a leaf's items.
 func (m *TreeMap) Entries(id int32) []int32 {
 	var ids []int32
-	for e := range m.Tree.Entries(id) {
+	if m.part != nil {
+		for e := range m.part.Entries(id) {
+			ids = append(ids, e.ID)
+		}
+		return ids
+	}
+	for e := range m.level.Entries(id) {
 		ids = append(ids, e.ID)
 	}
 	return ids
@@ -133,7 +215,10 @@ func (m *TreeMap) holds(above, id int32) bool {
 
 // legibleDepth returns the depth whose number of nodes is nearest, by ratio, to what a picture can show apart.
 func (m *TreeMap) legibleDepth() int {
-	const legible = 220
+	legible := 220.
+	if m.part != nil {
+		legible = 60 // the entities and their own boxes are in the picture too
+	}
 	best, least := 0, math.Inf(1)
 	for depth, layer := range m.Layers {
 		if ratio := max(float64(layer.Nodes)/legible, legible/float64(layer.Nodes)); ratio <= least {

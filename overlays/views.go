@@ -39,7 +39,8 @@ var Views = []View{
 	{
 		Name: "rtree", Title: "R-tree", Key: '4', Question: "which nodes does a query open?",
 		Hint:     "Click a box or a surface to walk down the tree.",
-		Overlays: []string{"rtree", "entities", "probe"}, Ops: []workload.Op{workload.Frustum, workload.Ray},
+		Overlays: []string{"rtree", "entities", "probe"}, Extras: []string{"fatboxes", "occupancy"},
+		Ops: []workload.Op{workload.Frustum, workload.Ray, workload.Sphere, workload.Box, workload.Nearest, workload.Cast, workload.Count},
 	},
 	{
 		Name: "cache", Title: "Cache", Key: '5', Question: "who has computed this column before?",

@@ -39,6 +39,7 @@ type shotCommand struct {
 	Output   string      `short:"o" placeholder:"F.png" help:"The PNG file to write; - for standard output."`
 	View     viewFlag    `default:"grid" placeholder:"NAME" help:"One of the views above. The default is ${default}."`
 	Overlay  overlayFlag `placeholder:"NAME" help:"Add an overlay to the view, or remove one with -NAME or no-NAME. May be repeated."`
+	Tree     string      `placeholder:"KIND" help:"Show the tree of this kind of entity, such as walker, with its fat boxes, in place of the level's."`
 	At       pointFlag   `placeholder:"X,Y,Z" help:"Drop a plumb line from this point, and look at it."`
 	Camera   cameraFlag  `placeholder:"top|probe|EYE:TARGET" help:"Look straight down, through the probe camera, or from one X,Y,Z at another."`
 	Cut      cutFlag     `placeholder:"HEIGHT|off" help:"Slice off everything above this height. The default shows the most floor."`
@@ -180,6 +181,13 @@ func (cmd *shotCommand) cue(r *recording.Recording) (player *play.Player, ticks 
 // dress chooses what is drawn.
 func (cmd *shotCommand) dress(s *overlays.Stage) error {
 	s.Show(cmd.View.View)
+	if cmd.Tree != "" {
+		kind, err := overlays.KindNamed(cmd.Tree)
+		if err != nil {
+			return fmt.Errorf("--tree: %w", err)
+		}
+		s.ShowEntityTree(kind)
+	}
 	switches := cmd.Overlay.switches
 	if cmd.At.given {
 		s.Plumb(cmd.At.point)

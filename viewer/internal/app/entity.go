@@ -65,7 +65,11 @@ func (a *App) chooseAsker(t overlays.Target) bool {
 // followAsker follows the asker's query that the view has most to show about.
 func (a *App) followAsker(asker int32) {
 	q := play.Query{Asker: asker, Op: workload.Floor}
-	for _, op := range overlays.Views[a.view].Ops {
+	ops := overlays.Views[a.view].Ops
+	if a.stage.On("entitytree") {
+		ops = slices.Concat(entityTreeOps, ops)
+	}
+	for _, op := range ops {
 		if (play.Query{Asker: asker, Op: op}).In(a.stage.World.Frame) >= 0 {
 			q.Op = op
 			break

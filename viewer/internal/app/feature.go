@@ -23,6 +23,8 @@ var features = []func(*App) feature{
 	gridFeature,
 	costFeature,
 	treeFeature,
+	treeToolFeature,
+	entityTreeFeature,
 	terrainFeature,
 	cacheFeature,
 	coverageFeature,

@@ -27,25 +27,16 @@ func lassoFeature(a *App) feature {
 				a.ui.Section("Your query", true, l.drawControls)
 			}
 		},
-		drag: l.drag,
-		escape: func() bool {
-			was := l.armed != 0
-			l.armed = 0
-			return was
-		},
-		keys: []keyHelp{{"Ctrl-drag", "a circle of the hash grid; Shift: a rectangle"}},
+		drag:   l.drag,
+		escape: l.disarm,
+		keys:   []keyHelp{{"Ctrl-drag", "a circle of the hash grid; Shift: a rectangle"}},
 	}
 }
 
 func (l *lasso) drawControls() {
 	c := l.ui
 	tool := func(label string, op workload.Op, keys string) {
-		if c.StyledButton(label, ui.ButtonStyle{On: l.armed == op}) {
-			if l.armed == op {
-				op = 0
-			}
-			l.armed = op
-		}
+		l.toolButton(label, op)
 		c.Tip("Then drag it out in the scene (" + keys + ").")
 	}
 	c.Row([]float32{0, 0}, func() {
@@ -55,6 +46,22 @@ func (l *lasso) drawControls() {
 	if l.stage.Crowd != nil {
 		c.Checkbox("Limit it to the buffer size", &l.limited, ui.Color{})
 	}
+}
+
+// toolButton arms the next drag with an op, or disarms it.
+func (l *lasso) toolButton(label string, op workload.Op) {
+	if l.ui.StyledButton(label, ui.ButtonStyle{On: l.armed == op}) {
+		if l.armed == op {
+			op = 0
+		}
+		l.armed = op
+	}
+}
+
+func (l *lasso) disarm() bool {
+	was := l.armed != 0
+	l.armed = 0
+	return was
 }
 
 func (l *lasso) capacity() int32 {

@@ -21,20 +21,20 @@ func treeFeature(a *App) feature {
 			}
 		},
 		update: func() {
-			if a.stage.On("rtree") && a.ui.Shortcut(0, ui.KeyBackspace) {
+			if a.stage.ShownTree() != nil && a.ui.Shortcut(0, ui.KeyBackspace) {
 				a.climbTree()
 			}
 		},
 		controls: func() {
-			if a.stage.On("rtree") {
+			if a.stage.ShownTree() != nil || overlays.Views[a.view].Offers("rtree") {
 				a.ui.Section("R-tree##controls", true, a.drawTreeControls)
 			}
 		},
 		inspect: func() {
-			if !a.stage.On("rtree") {
+			if a.stage.ShownTree() == nil {
 				return
 			}
-			if focus := a.tree().Focus(a.stage); focus >= 0 {
+			if focus := a.stage.ShownTree().Focus(a.stage); focus >= 0 {
 				a.ui.Section("Tree node", true, func() { a.inspectTreeNode(focus) })
 			}
 			a.ui.Section("Query in the tree", true, a.inspectTreeQuery)
@@ -44,7 +44,12 @@ func treeFeature(a *App) feature {
 			switch {
 			case t.Kind == overlays.TreeNode:
 				m := a.tree().Map(a.stage)
-				return fmt.Sprintf("%s: %s, %s", branchName(m.Nodes[t.ID]), figure.Plural(m.Nodes[t.ID].Items, "triangle"), m.Fates[t.ID])
+				if t.Part != 0 {
+					m = a.entityTree().Map(a.stage)
+				}
+				if m.Has(t.ID) {
+					return fmt.Sprintf("%s: %s, %s", branchName(m.Nodes[t.ID]), m.ItemCount(m.Nodes[t.ID].Items), m.Fates[t.ID])
+				}
 			case t.Kind == overlays.Triangle && a.stage.On("rtree"):
 				return fmt.Sprintf("#%d of %s", t.ID, a.stage.NodeName(t.ID))
 			}
@@ -63,14 +68,6 @@ func treeFeature(a *App) feature {
 
 func (a *App) tree() *overlays.Tree { return overlays.PainterOf[*overlays.Tree](a.stage) }
 
-// branchTarget returns the target of a node of the level's tree, or of nothing for a negative id.
-func branchTarget(id int32) overlays.Target {
-	if id < 0 {
-		return overlays.Target{}
-	}
-	return overlays.Target{Kind: overlays.TreeNode, ID: id}
-}
-
 func branchName(n overlays.Branch) string {
 	switch {
 	case n.Parent < 0:
@@ -83,33 +80,40 @@ func branchName(n overlays.Branch) string {
 
 // climbTree selects what holds the selection. Above the root is the whole tree again.
 func (a *App) climbTree() {
-	up := a.tree().Focus(a.stage)
+	t := a.stage.ShownTree()
+	m, up := t.Map(a.stage), t.Focus(a.stage)
 	if up < 0 {
 		return
 	}
 	if a.stage.Selected.Kind == overlays.TreeNode {
-		up = a.tree().Map(a.stage).Nodes[up].Parent
+		up = m.Nodes[up].Parent
 	}
-	a.choose(branchTarget(up))
+	a.choose(m.Target(up))
 }
 
 // showTreeDepth leaves any node that was walked down to, and shows a whole depth.
 func (a *App) showTreeDepth(depth int) {
-	if a.tree().SetDepth(depth); a.tree().Focus(a.stage) >= 0 {
+	t := a.stage.ShownTree()
+	if t.SetDepth(depth); t.Focus(a.stage) >= 0 {
 		a.choose(overlays.Target{})
 	}
 }
 
 func (a *App) drawTreeControls() {
 	c, s, t := a.ui, a.stage, a.tree()
-	if deepest := len(t.Map(s).Layers) - 1; deepest > 0 {
-		depth := t.Depth(s)
+	a.drawTreeChoice()
+	shown := s.ShownTree()
+	if shown == nil {
+		return
+	}
+	if deepest := len(shown.Map(s).Layers) - 1; deepest > 0 {
+		depth := shown.Depth(s)
 		if c.IntSlider("Depth", &depth, ui.Range{Max: float64(deepest), Steps: ui.Integer}).Changed {
 			a.showTreeDepth(depth)
 		}
 		c.Tip("The root is at depth 0, and the leaves are deepest.")
 	}
-	if x := t.Query(s); x != nil && s.HasProbe() {
+	if x := t.Query(s); x != nil && s.HasProbe() && !s.On("entitytree") {
 		chosen := -1
 		if x.Event.ID == workload.Probe {
 			if chosen = 0; x.Event.Op == workload.Ray {
@@ -137,32 +141,37 @@ var fateReasons = map[overlays.NodeFate]string{
 }
 
 func (a *App) inspectTreeNode(id int32) {
-	c, m := a.ui, a.tree().Map(a.stage)
+	c, m := a.ui, a.stage.ShownTree().Map(a.stage)
 	n := m.Nodes[id]
 	for depth, step := range m.Path(id) {
 		item := ui.Item{Cells: []string{branchName(m.Nodes[step])}, Swatch: m.Fates[step].Color(), Depth: depth, Tip: m.Fates[step].String()}
 		row := c.TreeRow(fmt.Sprint("path ", depth), item, step == id)
-		a.pointAtRow(branchTarget(step), row.Hovered, row.Clicked)
+		a.pointAtRow(m.Target(step), row.Hovered, row.Clicked)
 	}
 	if c.StyledButton("Up (Backspace)", ui.ButtonStyle{Icon: ui.IconChevronUp}) {
 		a.climbTree()
 	}
 	c.KeyValueStyled("outcome", m.Fates[id].String(), ui.Style{Color: m.Fates[id].Color()})
 	c.Tip(fateReasons[m.Fates[id]])
-	c.KeyValue("triangles", figure.Count(n.Items))
+	a.textRow("holds", m.ItemCount(n.Items))
+	c.KeyValue("categories", fmt.Sprintf("%#b", n.Categories))
 	c.KeyValue("entries", fmt.Sprintf("%d of %d", n.Entries, rtree.Width))
 	a.pointRow("min", n.Bounds.Min)
 	a.pointRow("max", n.Bounds.Max)
 
 	entries := m.Entries(id)
 	list := ui.List{Count: len(entries), Height: (rtree.Width + 2) * ui.RowHeight}
-	kind := overlays.TreeNode
-	if n.Leaf {
-		kind, list.Columns = overlays.Triangle, []ui.Column{{Title: "Triangle", Width: 80, Style: ui.Style{Font: ui.Mono}}, {Title: "Of"}}
+	entry := m.Target(0)
+	switch {
+	case n.Leaf && m.Part != 0:
+		entry, list.Columns = overlays.Target{Kind: overlays.Entity}, []ui.Column{{Title: "Entity"}}
+		list.Item = func(row int) ui.Item { return ui.Item{Cells: []string{a.stage.AskerName(entries[row])}} }
+	case n.Leaf:
+		entry, list.Columns = overlays.Target{Kind: overlays.Triangle}, []ui.Column{{Title: "Triangle", Width: 80, Style: ui.Style{Font: ui.Mono}}, {Title: "Of"}}
 		list.Item = func(row int) ui.Item {
 			return ui.Item{Cells: []string{fmt.Sprint("#", entries[row]), a.stage.NodeName(entries[row])}}
 		}
-	} else {
+	default:
 		list.Columns = []ui.Column{{Title: "Child"}, {Title: "Outcome", Width: 96}, figureColumn("Items", 48)}
 		list.Item = func(row int) ui.Item {
 			child, fate := m.Nodes[entries[row]], m.Fates[entries[row]]
@@ -171,7 +180,8 @@ func (a *App) inspectTreeNode(id int32) {
 	}
 	picked := c.List("tree entries", list)
 	if row := max(picked.Clicked, picked.Hovered); row >= 0 {
-		a.pointAtRow(overlays.Target{Kind: kind, ID: entries[row]}, true, picked.Clicked >= 0)
+		entry.ID = entries[row]
+		a.pointAtRow(entry, true, picked.Clicked >= 0)
 	}
 }
 
@@ -180,7 +190,7 @@ func (a *App) pointAtRow(t overlays.Target, hovered, clicked bool) {
 	if hovered {
 		a.hover = t
 	}
-	if clicked {
+	if clicked && !a.chooseAsker(t) {
 		a.choose(t)
 	}
 }
@@ -192,22 +202,31 @@ func figureColumn(title string, width float32) ui.Column {
 
 func (a *App) inspectTreeQuery() {
 	c, s := a.ui, a.stage
-	x, m := a.tree().Query(s), a.tree().Map(s)
+	x, m := s.ShownTree().Query(s), s.ShownTree().Map(s)
 	if x == nil {
-		a.note("No ray or frustum was asked in this tick.")
+		a.note("No query of this tree is selected.")
 		return
 	}
 	a.textRow("query", x.Event.Op.String()+" of "+s.AskerName(x.Event.ID))
 	switch {
+	case m.Part != 0:
+		a.inspectEntityQuery(x, m)
 	case x.Event.Op == workload.Frustum:
 		c.KeyValue("triangles found", figure.Count(x.Answer.Count))
+	case x.Answer.OnEntity:
+		a.linkRow("hit at "+figure.Number(x.Answer.Value), s.AskerName(x.Answer.Entity), overlays.Target{Kind: overlays.Entity, ID: x.Answer.Entity})
 	case x.Answer.Hit:
 		a.linkRow("hit at "+figure.Number(x.Answer.Value), s.NodeName(x.Answer.Triangle), overlays.Target{Kind: overlays.Triangle, ID: x.Answer.Triangle})
 	default:
 		a.textRow("hit", "nothing")
 	}
-	c.KeyValue("nodes opened", figure.Count(x.Cost.Nodes)+" of "+figure.Count(len(m.Nodes)))
-	c.KeyValue("triangles tested", figure.Count(x.Cost.Tests)+" of "+figure.Count(m.Tree.Len()))
+	opened := 0
+	for depth := range m.Layers {
+		opened += m.Count(depth)[overlays.NodeVisited]
+	}
+	if c.KeyValue("nodes opened", figure.Count(opened)+" of "+figure.Count(m.Size())); m.Part == 0 {
+		c.KeyValue("triangles tested", figure.Count(x.Cost.Tests)+" of "+figure.Count(m.Items))
+	}
 	c.List("tree fates", ui.List{
 		Count: len(m.Layers), Height: float32(len(m.Layers)+2) * ui.RowHeight,
 		Columns: []ui.Column{{Title: "Depth"}, figureColumn("Accepted", 72), figureColumn("Visited", 60), figureColumn("Skipped", 64)},
@@ -222,9 +241,9 @@ func (a *App) inspectTreeQuery() {
 }
 
 func (a *App) inspectTreeLayers() {
-	c, m := a.ui, a.tree().Map(a.stage)
-	depth := a.tree().Depth(a.stage)
-	if a.tree().Focus(a.stage) >= 0 {
+	c, t := a.ui, a.stage.ShownTree()
+	m, depth := t.Map(a.stage), t.Depth(a.stage)
+	if t.Focus(a.stage) >= 0 {
 		depth = -1
 	}
 	picked := c.List("tree layers", ui.List{
@@ -239,5 +258,5 @@ func (a *App) inspectTreeLayers() {
 		a.showTreeDepth(picked.Clicked)
 	}
 	a.note("Overlap is how many of a node's siblings also cover a point in it. Less is better.")
-	c.KeyValue("memory", figure.Bytes(m.Tree.Bytes()))
+	c.KeyValue("memory", figure.Bytes(m.Bytes))
 }

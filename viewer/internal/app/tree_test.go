@@ -37,7 +37,7 @@ func TestClicksWalkDownTheTreeAndBackspaceClimbs(t *testing.T) {
 	w.Check()
 
 	for want := tree.Focus(s); want >= 0; want = m.Nodes[want].Parent {
-		if w.Press(ui.KeyBackspace); s.Selected != branchTarget(want) {
+		if w.Press(ui.KeyBackspace); s.Selected != m.Target(want) {
 			t.Fatalf("Backspace selected %+v, want node %d", s.Selected, want)
 		}
 	}
@@ -54,12 +54,12 @@ func TestTreeRowsAndControls(t *testing.T) {
 	m := tree.Map(s)
 	root := m.Path(0)[0]
 	child := m.Entries(root)[0]
-	w.app.choose(branchTarget(root))
+	w.app.choose(m.Target(root))
 	w.Step(2)
-	if w.Hover(branchName(m.Nodes[child])); s.Hovered != branchTarget(child) {
+	if w.Hover(branchName(m.Nodes[child])); s.Hovered != m.Target(child) {
 		t.Errorf("the row lights up %+v", s.Hovered)
 	}
-	if w.Click(branchName(m.Nodes[child])); s.Selected != branchTarget(child) {
+	if w.Click(branchName(m.Nodes[child])); s.Selected != m.Target(child) {
 		t.Errorf("the row selected %+v", s.Selected)
 	}
 	if w.Slide("Depth", 0); tree.Depth(s) != 0 || s.Selected.Kind != overlays.Nothing {

@@ -1,0 +1,197 @@
+package overlays
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"plumbline/internal/figure"
+	"plumbline/internal/render"
+	"plumbline/internal/render/palette"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/spatial"
+	"plumbline/spatial/schema"
+)
+
+const (
+	flashTicks   = 6
+	mostFatBoxes = 150
+)
+
+// FatBoxes draws the true and the fat box of the entities in the [EntityTree], and flashes each reinsert.
+type FatBoxes struct {
+	flashEnds []int // by entity: the world's tick count at which its flash is over
+	items     []boxedItem
+}
+
+type boxedItem struct {
+	id          int32
+	bounds, fat spatial.AABB3F
+	distance    float64 // squared, from where the camera looks
+}
+
+func (p *FatBoxes) observe(w *world.World) {
+	for _, id := range w.Reinserted {
+		if missing := int(id) + 1 - len(p.flashEnds); missing > 0 {
+			p.flashEnds = append(p.flashEnds, make([]int, missing)...)
+		}
+		p.flashEnds[id] = w.Ticks + flashTicks
+	}
+}
+
+func (p *FatBoxes) forget() { clear(p.flashEnds) }
+
+// flash returns how bright an entity's flash is: one in the tick of its reinsert, and zero when it is over.
+func (p *FatBoxes) flash(w *world.World, id int32) float32 {
+	if int(id) >= len(p.flashEnds) {
+		return 0
+	}
+	return float32(max(p.flashEnds[id]-w.Ticks, 0)) / flashTicks
+}
+
+// gather lists the entities that the cut, the categories and the selected node leave. If there are too many to draw,
+// the nearest come first.
+func (p *FatBoxes) gather(s *Stage, t *EntityTree) {
+	m, centre := t.Map(s), s.Camera().Target().F()
+	if x := t.Query(s); x != nil && x.Event.Op != workload.Seen {
+		centre = x.Event.A
+	}
+	focus := int32(-1)
+	if s.Selected.Kind == TreeNode {
+		focus = t.Focus(s)
+	}
+	if p.items = p.items[:0]; len(m.Nodes) == 0 {
+		return
+	}
+	for _, leaf := range m.byDepth[len(m.byDepth)-1] {
+		if focus >= 0 && !m.holds(focus, leaf) {
+			continue
+		}
+		for e := range m.part.Entries(leaf) {
+			body := s.World.Committed(e.ID)
+			item, ok := m.part.Item(e.ID)
+			if !ok || body == nil || e.Categories&^t.Hidden == 0 {
+				continue
+			}
+			bounds, fat := narrow(e.Bounds), narrow(item.Fat)
+			if y := body.Center[1] + s.Metre()/16; item.Shape.Flat {
+				bounds.Min[1], bounds.Max[1], fat.Min[1], fat.Max[1] = y, y, y, y
+			}
+			room := int32(-1)
+			if live := s.World.Entity(e.ID); live != nil {
+				room = live.Room
+			}
+			if focus >= 0 || s.Shows(bounds.Min[1], room) {
+				p.items = append(p.items, boxedItem{e.ID, bounds, fat, bounds.SquaredDistance(centre)})
+			}
+		}
+	}
+	if len(p.items) > mostFatBoxes {
+		slices.SortFunc(p.items, func(a, b boxedItem) int { return cmp.Compare(a.distance, b.distance) })
+	}
+}
+
+// Draw implements Painter.
+func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
+	t := PainterOf[*EntityTree](s)
+	p.gather(s, t)
+	part := t.Map(s).part
+	var candidates []world.Candidate
+	if x := t.Query(s); x != nil {
+		candidates = x.Candidates
+	}
+	flashes, falses := 0, 0
+	for i, item := range p.items {
+		flash, mark := p.flash(s.World, item.id), Target{Kind: Entity, ID: item.id}
+		if flash == 1 {
+			flashes++
+		}
+		fat := render.Style{Color: palette.Alpha(palette.Mix(palette.SkyBlue, palette.Yellow, flash*flash), .7+.3*flash), Width: 1 + flash*flash}
+		at, met := slices.BinarySearchFunc(candidates, item.id, func(c world.Candidate, id int32) int { return cmp.Compare(c.ID, id) })
+		isFalse := met && candidates[at].False
+		if isFalse {
+			falses++
+			fat = render.Style{Color: palette.Fault, Width: 2, Dash: 3, XRay: true}
+		}
+		switch {
+		case i < mostFatBoxes || isFalse || mark == s.Selected:
+			if c.WireBox(item.bounds, render.Style{Color: palette.Alpha(palette.Text, .7)}); item.fat != item.bounds {
+				c.WireBox(item.fat, fat)
+			}
+			if flash > .5 {
+				c.FillBox(item.fat, render.Style{Color: palette.Alpha(palette.Yellow, .25*flash*flash)})
+			}
+		case flash == 1:
+			top := item.bounds.Center()
+			top[1] = item.bounds.Max[1]
+			c.Marker(top, render.Diamond, 5, render.Style{Color: palette.Yellow})
+		}
+	}
+	legend := render.Legend{Title: "Boxes of " + EntityCount(int32(len(p.items))), Swatches: []render.Swatch{
+		{Color: palette.Text, Shape: render.Frame, Label: "true box"},
+		{Color: palette.SkyBlue, Shape: render.Frame, Label: "fat box"},
+		{Color: palette.Yellow, Shape: render.Diamond, Label: "just reinserted", Value: figure.Count(flashes)},
+		{Color: palette.Fault, Shape: render.Frame, Label: "false candidate (dashed)", Value: figure.Count(falses)},
+	}}
+	if part.Definition().Mode == schema.Static {
+		legend.Swatches, legend.Lines = legend.Swatches[:1], []string{"A static tree has no fat boxes."}
+	}
+	if len(p.items) > mostFatBoxes {
+		legend.Lines = append(legend.Lines, fmt.Sprintf("The nearest %d are drawn.", mostFatBoxes))
+	}
+	c.Legend(legend)
+}
+
+// Occupancy draws the cells of the [EntityTree]'s occupancy filter.
+type Occupancy struct{}
+
+// Draw implements Painter.
+func (*Occupancy) Draw(s *Stage, c *Canvas) {
+	const mostCells, mostLabels = 3000, 40
+	t := PainterOf[*EntityTree](s)
+	m, kind := t.Map(s), t.Kind(s)
+	side := m.part.Definition().Cell
+	if side == 0 || len(m.Nodes) == 0 {
+		c.Legend(render.Legend{Title: "Occupancy cells", Lines: []string{"None: no filter, or no entities."}})
+		return
+	}
+	draw := func(box spatial.AABB3F, style render.Style) (top spatial.Vec3F, shown bool) {
+		if y := m.Nodes[m.byDepth[0][0]].Bounds.Min[1] + s.Metre()/16; kind.Flat() {
+			box.Min[1], box.Max[1] = y, y
+		}
+		if shown = s.trim(&box); shown {
+			c.WireBox(box, style)
+		}
+		top = box.Center()
+		top[1] = box.Max[1]
+		return top, shown
+	}
+	cells := slices.Collect(m.part.Cells())
+	scale := render.Scale{Ramp: palette.Viridis, Min: 1, Max: 2, Log: true, Whole: true, Unit: "entities over a cell"}
+	for _, cell := range cells {
+		scale.Max = max(scale.Max, float64(cell.Items))
+	}
+	for _, cell := range cells[:min(len(cells), mostCells)] {
+		style := render.Style{Color: scale.Color(float64(cell.Items)), Width: 1.5}
+		if cell.Huge {
+			style.Dash = 8
+		}
+		if top, shown := draw(narrow(cell.Bounds), style); shown && len(cells) <= mostLabels {
+			c.Label(top, figure.Count(cell.Items), render.Style{Color: palette.Text})
+		}
+	}
+	legend := render.Legend{Title: fmt.Sprintf("Occupancy: %s of %s", figure.Plural(len(cells), "cell"), figure.Number(side)), Scale: scale}
+	if m.Vacant {
+		for _, step := range t.Query(s).Trees.Steps {
+			if step.Outcome == spatial.Vacant && step.Part == int32(kind) {
+				draw(step.Bounds, render.Style{Color: palette.Rejected, Width: 2, Dash: 4, XRay: true})
+			}
+		}
+		legend.Swatches = []render.Swatch{{Color: palette.Rejected, Shape: render.Frame, Label: "empty: turned the query away"}}
+	}
+	if len(cells) > mostCells {
+		legend.Lines = []string{figure.Count(mostCells) + " of them are drawn."}
+	}
+	c.Legend(legend)
+}

@@ -1,0 +1,177 @@
+package overlays
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/internal/render/palette"
+	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/spatial"
+	"plumbline/spatial/schema"
+)
+
+// EntityTree draws the tree of one kind of entity, as [Tree] does the level's. [FatBoxes] and [Occupancy] follow its
+// choice of kind and categories.
+type EntityTree struct {
+	Hidden uint32 // the categories that are left out
+
+	treeDrawing
+	kind    workload.Kind
+	hasKind bool
+	read    treeMoment
+}
+
+// treeMoment is all that the map of a dynamic tree depends on.
+type treeMoment struct {
+	part     *schema.Part
+	ticks    int
+	followed *world.Explanation
+}
+
+// KindNamed returns the kind of entity with a name, or an error that lists them.
+func KindNamed(name string) (workload.Kind, error) {
+	var names []string
+	for kind := range workload.Kinds {
+		if names = append(names, kind.String()); strings.EqualFold(name, kind.String()) {
+			return kind, nil
+		}
+	}
+	return 0, fmt.Errorf("there is no kind of entity %q: choose from %s", name, strings.Join(names, ", "))
+}
+
+// ShowEntityTree switches from the level's tree to that of a kind of entity, with its boxes.
+func (s *Stage) ShowEntityTree(kind workload.Kind) {
+	s.showTrees(true)
+	if t := PainterOf[*EntityTree](s); !t.hasKind || t.kind != kind {
+		t.kind, t.hasKind, t.hasDepth = kind, true, false
+	}
+	s.on[indexOf("areas")] = kind.Flat()
+}
+
+// ShowLevelTree switches back.
+func (s *Stage) ShowLevelTree() { s.showTrees(false) }
+
+func (s *Stage) showTrees(entities bool) {
+	s.on[indexOf("rtree")], s.on[indexOf("entitytree")], s.on[indexOf("fatboxes")] = !entities, entities, entities
+	if s.shaded = s.shaded[:0]; s.Selected.Kind == TreeNode {
+		s.Selected = Target{}
+	}
+}
+
+// Kind returns the kind whose tree is drawn. Until one is chosen, it is the first that has entities.
+func (t *EntityTree) Kind(s *Stage) workload.Kind {
+	for kind := range workload.Kinds {
+		if !t.hasKind && s.World.Component(kind).Len() > 0 {
+			return kind
+		}
+	}
+	return t.kind
+}
+
+// Map implements TreeView.
+func (t *EntityTree) Map(s *Stage) *TreeMap {
+	kind := t.Kind(s)
+	if now := (treeMoment{s.World.Component(kind), s.World.Ticks, s.Explained()}); now != t.read {
+		if t.read, t.nodes, t.query = now, newEntityMap(s.World, kind), treesQuery(s); t.query != nil {
+			t.nodes.follow(t.query.Trees.Steps)
+		}
+	}
+	return t.nodes
+}
+
+func (t *EntityTree) forget() { t.read = treeMoment{} }
+
+// treesQuery returns the followed query if it asks the entities' trees, or else what the probe sees.
+func treesQuery(s *Stage) *world.Explanation {
+	x, frame := s.Explained(), s.World.Frame
+	switch {
+	case x == nil || x.Event.Mask == 0 || world.IndexOf(x.Event.Op) == world.HashGrid:
+		return s.World.Explain(play.Query{Asker: workload.Probe, Op: workload.Seen}.In(frame))
+	case s.Crowd == nil || s.Followed().In(frame) < 0: // the trees may have changed since, and its nodes be gone
+		return s.World.Ask(x.Event, x.Detail)
+	}
+	return x
+}
+
+// Query implements TreeView.
+func (t *EntityTree) Query(s *Stage) *world.Explanation {
+	t.Map(s)
+	return t.query
+}
+
+// Depth implements TreeView.
+func (t *EntityTree) Depth(s *Stage) int { return t.depthIn(t.Map(s)) }
+
+// Focus returns the selected node, or the selected entity's leaf, or -1.
+func (t *EntityTree) Focus(s *Stage) int32 {
+	m := t.Map(s)
+	if id := s.Selected.ID; s.Selected == m.Target(id) && m.Has(id) {
+		return id
+	}
+	if s.Selected.Kind == Entity && m.part.Has(s.Selected.ID) {
+		if path := m.part.PathTo(s.Selected.ID); len(path) > 0 {
+			return path[len(path)-1]
+		}
+	}
+	return -1
+}
+
+// Draw implements Painter.
+func (t *EntityTree) Draw(s *Stage, c *Canvas) {
+	m, name := t.Map(s), t.Kind(s).String()
+	name = strings.ToUpper(name[:1]) + name[1:] + " tree"
+	if len(m.Nodes) == 0 {
+		c.Legend(render.Legend{Title: name, Lines: []string{"The tree is empty."}})
+		return
+	}
+	focus := t.Focus(s)
+	if s.Selected.Kind == Entity && focus >= 0 { // its query reaches beyond its leaf, so the whole depth stays on show
+		defer t.outline(c, focus, palette.Accent)
+		focus = -1
+	}
+	legend := t.draw(s, c, name, focus, ^t.Hidden)
+	if t.query != nil && focus < 0 {
+		legend.Lines = append(legend.Lines, s.QueryName(t.query))
+	}
+	if m.Vacant {
+		legend.Lines = append(legend.Lines, "The occupancy filter turned it away.")
+	}
+	c.Legend(legend)
+}
+
+// pick returns the next step down toward a point: the nearest entry of the selected node, if the point is by that,
+// and otherwise the nearest node at the depth on show.
+func (t *EntityTree) pick(s *Stage, at render.Pick) (Target, bool) {
+	m, point := t.Map(s), at.Position.F()
+	if at.Mesh != s.mesh || len(m.Nodes) == 0 || s.On("candidates") {
+		return Target{}, false
+	}
+	near := float64(2 * s.Metre())
+	among, kind := m.byDepth[t.Depth(s)], m.Target(0)
+	if focus := t.Focus(s); focus >= 0 && m.Nodes[focus].Bounds.SquaredDistance(point) <= near*near {
+		if among, near = m.Entries(focus), math.Inf(1); m.Nodes[focus].Leaf {
+			kind = Target{Kind: Entity}
+		}
+	}
+	best, least := Target{}, near*near
+	for _, kind.ID = range among {
+		if distance := s.Bounds(kind).SquaredDistance(point); distance < least {
+			best, least = kind, distance
+		}
+	}
+	return best, best.Kind != Nothing
+}
+
+func (t *EntityTree) bounds(s *Stage, target Target) (spatial.AABB3F, bool) {
+	if target.Kind != TreeNode || target.Part == 0 {
+		return spatial.AABB3F{}, false
+	}
+	if m := t.Map(s); target.Part == m.Part && m.Has(target.ID) {
+		return m.Nodes[target.ID].Bounds, true
+	}
+	return spatial.NoBounds(), true
+}

@@ -1,0 +1,54 @@
+package overlays
+
+import (
+	"slices"
+	"testing"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+func TestEntityTreePicture(t *testing.T) {
+	s := stageOf(t, houseLevel(), 37, "entities", "occupancy", "query")
+	s.Cut = false
+	s.ShowEntityTree(workload.Walker)
+	advance(t, s, 60)
+	s.Pin(workload.Event{Op: workload.Sphere, A: spatial.Vec3F{-2, 0, 3}, R: 5, Mask: workload.Everyone})
+	s.Follow(play.Query{Asker: workload.User, Op: workload.Sphere})
+	golden(t, "tree-walkers", s)
+}
+
+func TestEveryKindsTreeHoldsItsEntitiesAndPicksReachThem(t *testing.T) {
+	s := stageOf(t, houseLevel(), 60, "occupancy")
+	tree, boxes := PainterOf[*EntityTree](s), PainterOf[*FatBoxes](s)
+	advance(t, s, 40)
+	for id := range s.World.Entities() {
+		if flashes, want := boxes.flash(s.World, id) == 1, slices.Contains(s.World.Reinserted, id); flashes != want {
+			t.Errorf("entity %d: flashes %v, reinserted %v", id, flashes, want)
+		}
+	}
+	for kind := range workload.Kinds {
+		s.Selected = Target{}
+		s.ShowEntityTree(kind)
+		s.Render(render.Viewport{Width: 64, Height: 64}, render.Quality{})
+		m := tree.Map(s)
+		for item := range m.part.Items() {
+			centre := s.World.Committed(item.ID).Center
+			for _, node := range m.part.PathTo(item.ID) {
+				if m.Nodes[node].Bounds.SquaredDistance(centre) > 0 {
+					t.Fatalf("%v %d is outside node %d", kind, item.ID, node)
+				}
+			}
+			tree.SetDepth(0)
+			s.Selected = Target{}
+			for range len(m.Layers) + 1 {
+				s.Selected, _ = tree.pick(s, render.Pick{Mesh: s.mesh, Position: centre.D()})
+			}
+			if s.Selected.Kind != Entity {
+				t.Fatalf("picks at %v %d end at %+v", kind, item.ID, s.Selected)
+			}
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package app
+
+import (
+	"slices"
+
+	"plumbline/internal/play"
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+	"plumbline/viewer/internal/ui"
+)
+
+// treeTool lets the user place a query of the trees.
+type treeTool struct {
+	lasso
+	lift   float64 // metres: a box's height, and how far a ray is above the surfaces
+	wanted int     // by a nearest query
+	to     spatial.Vec3F
+	placed workload.Event // as last pinned
+}
+
+var treeTools = []struct {
+	label, tip string
+	op         workload.Op
+}{
+	{"Box", "Then drag from corner to corner in the scene.", workload.Box},
+	{"Sphere", "Then drag from its centre outward in the scene.", workload.Sphere},
+	{"Ray##tool", "Then drag from its start toward a surface in the scene.", workload.Cast},
+	{"Nearest", "Then click a place in the scene.", workload.Nearest},
+}
+
+func treeToolFeature(a *App) feature {
+	t := &treeTool{lasso: lasso{App: a}, lift: 2, wanted: 5}
+	return feature{
+		update: func() {
+			if a.stage.ShownTree() == nil {
+				t.armed = 0
+			} else if t.standing() && t.query(t.placed.Op) != t.placed {
+				t.pin(t.placed.Op)
+			}
+		},
+		controls: func() {
+			if a.stage.ShownTree() != nil {
+				a.ui.Section("Your query##of the trees", true, t.drawTools)
+			}
+		},
+		drag:   t.place,
+		escape: t.disarm,
+	}
+}
+
+// standing reports whether the query that is pinned is this tool's.
+func (t *treeTool) standing() bool {
+	return slices.Equal(t.stage.Pinned(), []workload.Event{t.placed})
+}
+
+func (t *treeTool) drawTools() {
+	c := t.ui
+	for pair := range slices.Chunk(treeTools, 2) {
+		c.Row([]float32{0, 0}, func() {
+			for _, tool := range pair {
+				t.toolButton(tool.label, tool.op)
+				c.Tip(tool.tip)
+			}
+		})
+	}
+	op := t.armed
+	if op == 0 && t.standing() {
+		op = t.placed.Op
+	}
+	switch op {
+	case workload.Nearest:
+		c.IntSlider("How many", &t.wanted, ui.Range{Min: 1, Max: 256, Steps: ui.LogInteger})
+	case workload.Box, workload.Cast, workload.Ray:
+		c.Slider("Height", &t.lift, ui.Range{Min: .1, Max: 32, Steps: ui.Log, Unit: "m"})
+		c.Tip("A box is this high. A ray runs half as far above the surfaces.")
+	}
+}
+
+func (t *treeTool) place(r ui.Response) bool {
+	if t.armed != 0 && r.Hovered && t.drawing == 0 {
+		if t.ui.SetCursor(ui.CursorCross); r.Pressed && r.Button == ui.LeftButton {
+			t.begin(t.armed, r.Pointer)
+		}
+	}
+	if t.drawing == 0 {
+		return false
+	}
+	to, ok := t.onPlane(r.Pointer, t.from[1])
+	if surface, found := t.stage.PointAt(t.viewport.pixel(r.Pointer)); found && (t.drawing == workload.Cast || t.drawing == workload.Nearest) {
+		to, ok = surface.F(), true
+	}
+	if op := t.drawing; ok && (r.Dragging || op == workload.Nearest) {
+		if level := !t.stage.On("entitytree"); level && op == workload.Cast {
+			op = workload.Ray
+		} else if level { // the level's tree is asked only rays and frustums
+			t.stage.ShowEntityTree(t.entityTree().Kind(t.stage))
+		}
+		t.to, t.armed = to, 0
+		t.pin(op)
+		t.follow(play.Query{Asker: workload.User, Op: op})
+	}
+	if !r.Down {
+		t.drawing = 0
+	}
+	return true
+}
+
+func (t *treeTool) pin(op workload.Op) {
+	t.placed = t.query(op)
+	t.stage.Pin(t.placed)
+	t.redraw()
+}
+
+// query returns the query between the ends of the last drag, under the present controls.
+func (t *treeTool) query(op workload.Op) workload.Event {
+	e := workload.Event{Op: op, ID: workload.User, A: t.from, Mask: ^t.entityTree().Hidden}
+	up, along := spatial.Vec3F{0, float32(t.lift) * t.stage.Metre(), 0}, t.to.Sub(t.from)
+	switch op {
+	case workload.Box:
+		box := spatial.NoBounds().Extend(t.from).Extend(t.to.Add(up))
+		e.A, e.B = box.Min, box.Max
+	case workload.Sphere:
+		e.R = along.Len()
+	case workload.Nearest:
+		e.A, e.N = t.to, int32(t.wanted)
+	case workload.Ray:
+		e.A, e.B, e.R, e.Mask = t.from.Add(up.Scale(.5)), along, t.stage.Level.Bounds.Size().Len(), 0
+	default:
+		e.A, e.B, e.R = t.from.Add(up.Scale(.5)), along, along.Len()
+	}
+	return e
+}
