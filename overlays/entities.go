@@ -54,6 +54,7 @@ type census struct {
 
 func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 	var counts [workload.Kinds]int
+	replaced := !flat && s.treeDotted()
 	x := s.DrawnQuery()
 	dots, width := !flat && s.dotted(), float32(0)
 	if dots {
@@ -70,7 +71,7 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 			feet[1], top[1] = feet[1]-e.Half[1]-e.Radius, top[1]+e.Half[1]+e.Radius
 		}
 		chosen := target == s.Selected || target == s.Hovered
-		if !chosen && !s.Shows(feet[1], e.Room) {
+		if !chosen && (replaced || !s.Shows(feet[1], e.Room)) {
 			continue
 		}
 		style := render.Style{Color: looks[e.Kind].Color, XRay: chosen, ID: target.mark()}
@@ -111,7 +112,7 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 			p.rows = append(p.rows, row)
 		}
 	}
-	if len(p.rows) > 0 && (flat || x == nil || !c.short) {
+	if len(p.rows) > 0 && (flat || x == nil || !c.short) && !s.On("entitytree") {
 		c.Legend(render.Legend{Title: title, Swatches: p.rows})
 	}
 }

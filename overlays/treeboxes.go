@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	flashTicks   = 6
-	mostFatBoxes = 150
+	flashTicks      = 6
+	mostFatBoxes    = 150
+	crowdedFatBoxes = 40 // drawn when there are more than that
 )
 
 // FatBoxes draws the true and the fat box of the entities in the [EntityTree], and flashes each reinsert.
@@ -27,6 +28,7 @@ type FatBoxes struct {
 
 type boxedItem struct {
 	id          int32
+	fate        NodeFate // of its leaf
 	bounds, fat spatial.AABB3F
 	distance    float64 // squared, from where the camera looks
 }
@@ -41,6 +43,9 @@ func (p *FatBoxes) observe(w *world.World) {
 }
 
 func (p *FatBoxes) forget() { clear(p.flashEnds) }
+
+// treeDotted reports whether the entities are so many that their bodies would hide the tree. FatBoxes then draws dots.
+func (s *Stage) treeDotted() bool { return s.On("fatboxes") && s.World.Population() > 1000 }
 
 // flash returns how bright an entity's flash is: one in the tick of its reinsert, and zero when it is over.
 func (p *FatBoxes) flash(w *world.World, id int32) float32 {
@@ -83,7 +88,7 @@ func (p *FatBoxes) gather(s *Stage, t *EntityTree) {
 				room = live.Room
 			}
 			if focus >= 0 || s.Shows(bounds.Min[1], room) {
-				p.items = append(p.items, boxedItem{e.ID, bounds, fat, bounds.SquaredDistance(centre)})
+				p.items = append(p.items, boxedItem{e.ID, m.Fates[leaf], bounds, fat, bounds.SquaredDistance(centre)})
 			}
 		}
 	}
@@ -101,7 +106,10 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 	if x := t.Query(s); x != nil {
 		candidates = x.Candidates
 	}
-	flashes, falses := 0, 0
+	flashes, falses, dotted, drawn := 0, 0, s.treeDotted(), mostFatBoxes
+	if len(p.items) > mostFatBoxes {
+		drawn = crowdedFatBoxes
+	}
 	for i, item := range p.items {
 		flash, mark := p.flash(s.World, item.id), Target{Kind: Entity, ID: item.id}
 		if flash == 1 {
@@ -114,8 +122,11 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 			falses++
 			fat = render.Style{Color: palette.Fault, Width: 2, Dash: 3, XRay: true}
 		}
+		if dotted {
+			c.Marker(item.bounds.Center(), render.Circle, 3, render.Style{Color: item.fate.Color(), ID: mark.mark()})
+		}
 		switch {
-		case i < mostFatBoxes || isFalse || mark == s.Selected:
+		case i < drawn || isFalse || mark == s.Selected:
 			if c.WireBox(item.bounds, render.Style{Color: palette.Alpha(palette.Text, .7)}); item.fat != item.bounds {
 				c.WireBox(item.fat, fat)
 			}
@@ -123,9 +134,7 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 				c.FillBox(item.fat, render.Style{Color: palette.Alpha(palette.Yellow, .25*flash*flash)})
 			}
 		case flash == 1:
-			top := item.bounds.Center()
-			top[1] = item.bounds.Max[1]
-			c.Marker(top, render.Diamond, 5, render.Style{Color: palette.Yellow})
+			c.Marker(item.bounds.Center(), render.Diamond, 5, render.Style{Color: palette.Yellow})
 		}
 	}
 	legend := render.Legend{Title: "Boxes of " + EntityCount(int32(len(p.items))), Swatches: []render.Swatch{
@@ -138,7 +147,13 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 		legend.Swatches, legend.Lines = legend.Swatches[:1], []string{"A static tree has no fat boxes."}
 	}
 	if len(p.items) > mostFatBoxes {
-		legend.Lines = append(legend.Lines, fmt.Sprintf("The nearest %d are drawn.", mostFatBoxes))
+		legend.Lines = append(legend.Lines, fmt.Sprintf("The nearest %d are drawn.", drawn))
+	}
+	if dotted {
+		legend.Lines = append(legend.Lines, "A dot has its leaf's colour.")
+	}
+	if c.short && len(legend.Swatches) > 1 {
+		legend = render.Legend{Swatches: legend.Swatches[1:]}
 	}
 	c.Legend(legend)
 }
@@ -168,12 +183,12 @@ func (*Occupancy) Draw(s *Stage, c *Canvas) {
 		return top, shown
 	}
 	cells := slices.Collect(m.part.Cells())
-	scale := render.Scale{Ramp: palette.Viridis, Min: 1, Max: 2, Log: true, Whole: true, Unit: "entities over a cell"}
+	scale := render.Scale{Ramp: palette.Viridis, Min: 1, Max: 2, Log: true, Whole: true, Unit: "entities"}
 	for _, cell := range cells {
 		scale.Max = max(scale.Max, float64(cell.Items))
 	}
 	for _, cell := range cells[:min(len(cells), mostCells)] {
-		style := render.Style{Color: scale.Color(float64(cell.Items)), Width: 1.5}
+		style := render.Style{Color: palette.Alpha(scale.Color(float64(cell.Items)), .75)}
 		if cell.Huge {
 			style.Dash = 8
 		}
@@ -181,7 +196,7 @@ func (*Occupancy) Draw(s *Stage, c *Canvas) {
 			c.Label(top, figure.Count(cell.Items), render.Style{Color: palette.Text})
 		}
 	}
-	legend := render.Legend{Title: fmt.Sprintf("Occupancy: %s of %s", figure.Plural(len(cells), "cell"), figure.Number(side)), Scale: scale}
+	legend := render.Legend{Title: figure.Plural(len(cells), "occupied cell"), Scale: scale}
 	if m.Vacant {
 		for _, step := range t.Query(s).Trees.Steps {
 			if step.Outcome == spatial.Vacant && step.Part == int32(kind) {

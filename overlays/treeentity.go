@@ -3,6 +3,7 @@ package overlays
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"plumbline/internal/play"
@@ -134,7 +135,9 @@ func (t *EntityTree) Draw(s *Stage, c *Canvas) {
 		focus = -1
 	}
 	legend := t.draw(s, c, name, focus, ^t.Hidden)
-	if t.query != nil && focus < 0 {
+	if c.short {
+		legend.Swatches = slices.DeleteFunc(legend.Swatches, func(row render.Swatch) bool { return row.Color == NodeUnreached.Color() })
+	} else if t.query != nil && focus < 0 {
 		legend.Lines = append(legend.Lines, s.QueryName(t.query))
 	}
 	if m.Vacant {

@@ -120,7 +120,7 @@ func (a *App) drawTreeControls() {
 				chosen = 1
 			}
 		}
-		if c.Segmented("tree query", &chosen, "Frustum", "Ray") {
+		if c.Segmented("tree query", &chosen, "Frustum", "Probe's ray") {
 			if t.ProbeRay = chosen == 1; x == s.Explained() {
 				s.Follow(play.Query{Asker: workload.Probe, Op: workload.Floor})
 			}
@@ -207,7 +207,11 @@ func (a *App) inspectTreeQuery() {
 		a.note("No query of this tree is selected.")
 		return
 	}
-	a.textRow("query", x.Event.Op.String()+" of "+s.AskerName(x.Event.ID))
+	name := x.Event.Op.String() + " of " + s.AskerName(x.Event.ID)
+	if x.Event.ID == workload.User {
+		name = "your " + x.Event.Op.String()
+	}
+	a.textRow("query", name)
 	switch {
 	case m.Part != 0:
 		a.inspectEntityQuery(x, m)

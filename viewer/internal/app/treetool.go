@@ -24,7 +24,7 @@ var treeTools = []struct {
 }{
 	{"Box", "Then drag from corner to corner in the scene.", workload.Box},
 	{"Sphere", "Then drag from its centre outward in the scene.", workload.Sphere},
-	{"Ray##tool", "Then drag from its start toward a surface in the scene.", workload.Cast},
+	{"Ray", "Then drag from its start toward a surface in the scene.", workload.Cast},
 	{"Nearest", "Then click a place in the scene.", workload.Nearest},
 }
 
