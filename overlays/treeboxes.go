@@ -16,6 +16,7 @@ import (
 
 const (
 	flashTicks      = 6
+	mostDots        = 1500 // more would hide the nodes, so they are sampled
 	mostFatBoxes    = 150
 	crowdedFatBoxes = 40 // drawn when there are more than that
 )
@@ -76,7 +77,7 @@ func (p *FatBoxes) gather(s *Stage, t *EntityTree) {
 		for e := range m.part.Entries(leaf) {
 			body := s.World.Committed(e.ID)
 			item, ok := m.part.Item(e.ID)
-			if !ok || body == nil || e.Categories&^t.Hidden == 0 {
+			if !ok || body == nil || item.Category&^t.Hidden == 0 {
 				continue
 			}
 			bounds, fat := narrow(e.Bounds), narrow(item.Fat)
@@ -106,6 +107,12 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 	if x := t.Query(s); x != nil {
 		candidates = x.Candidates
 	}
+	reached := 0
+	for _, item := range p.items {
+		if item.fate >= NodeVisited {
+			reached++
+		}
+	}
 	flashes, falses, dotted, drawn := 0, 0, s.treeDotted(), mostFatBoxes
 	if len(p.items) > mostFatBoxes {
 		drawn = crowdedFatBoxes
@@ -122,7 +129,7 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 			falses++
 			fat = render.Style{Color: palette.Fault, Width: 2, Dash: 3, XRay: true}
 		}
-		if dotted {
+		if stride := 1 + len(p.items)/mostDots; dotted && (item.fate >= NodeVisited && reached <= mostDots || int(item.id)%stride == 0) {
 			c.Marker(item.bounds.Center(), render.Circle, 3, render.Style{Color: item.fate.Color(), ID: mark.mark()})
 		}
 		switch {
@@ -150,7 +157,7 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 		legend.Lines = append(legend.Lines, fmt.Sprintf("The nearest %d are drawn.", drawn))
 	}
 	if dotted {
-		legend.Lines = append(legend.Lines, "A dot has its leaf's colour.")
+		legend.Lines = append(legend.Lines, "Dots: a sample, in their leaves' colours.")
 	}
 	if c.short && len(legend.Swatches) > 1 {
 		legend = render.Legend{Swatches: legend.Swatches[1:]}

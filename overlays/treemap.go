@@ -36,7 +36,7 @@ func (f NodeFate) String() string {
 type TreeMap struct {
 	Part   int32 // as in a Target: zero for the level's tree, and otherwise one more than the entities' kind
 	Items  int
-	Bytes  int
+	Bytes  int64
 	Layers []rtree.Layer // by depth
 	Vacant bool          // the occupancy filter answered the query, and no node was opened
 	Nodes  []Branch      // by id
