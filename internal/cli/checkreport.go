@@ -55,7 +55,7 @@ func (r *checkReport) print(worst int) {
 	}
 	if better, ok := r.judge.Suggest(); ok {
 		r.printf("")
-		r.printf("Most answers are wrong, so the header may be. Of %s sampled, %s are wrong now, and %s with this as the first line:",
+		r.printf("So many answers are wrong that the header may be. Of %s sampled, %s are wrong now, and %s with this as the first line:",
 			figure.Count(better.Sampled), figure.Count(better.Before), figure.Count(better.After))
 		r.printf("  %s", better.Header.String())
 	}
@@ -183,7 +183,7 @@ func (r *checkReport) endJSON() error {
 	}
 	if better, ok := r.judge.Suggest(); ok {
 		totals.Suggestion = &checkSuggestion{json.RawMessage(better.Header.String()), better.Sampled, better.Before, better.After}
-		r.warnf("%s: most answers are wrong; this header fits better: %s", r.log.name, better.Header.String())
+		r.warnf("%s: many answers are wrong; this header fits better: %s", r.log.name, better.Header.String())
 	}
 	text, err := json.Marshal(totals)
 	if err != nil {

@@ -113,6 +113,9 @@ func (cmd *replayCommand) Run(c *console) error {
 		return err
 	}
 	report := describeReplay(p, result)
+	if err := report.noteRetuning(c, r); err != nil {
+		return err
+	}
 	if revision != nil && result.Diverged == nil {
 		report.Level = describeRevision(cmd.Level, revision)
 	}
@@ -155,6 +158,18 @@ func describeReplay(p *recording.Playback, result *replay.Report) *replayReport 
 		report.Warnings = append(report.Warnings, p.Recording.Warning)
 	}
 	return report
+}
+
+// noteRetuning warns when the recorded costs are not those of the recording's settings.
+func (report *replayReport) noteRetuning(c *console, r *recording.Recording) error {
+	ticks, err := r.Retuned()
+	if ticks > 0 {
+		warning := fmt.Sprintf("%s of its %s ran under other index settings than it stores, so its recorded costs are no baseline; compare settings with bench --vs",
+			formatCount(ticks), figure.Plural(r.Len(), "tick"))
+		report.Warnings = append(report.Warnings, warning)
+		c.warnf("%s: %s", r.Name, warning)
+	}
+	return err
 }
 
 func costsOf(u *world.Usage) map[string]replayCost {

@@ -31,6 +31,9 @@ func (r *Reader) inLine() *Record {
 		case p.fault != "" && ours:
 			record = r.broken(start)
 		case p.fault != "", !ours && p.good&fVersion == 0: // a record may still be inside it
+			if p.fault == "" && p.good&fAxes != 0 {
+				r.report(false, `it has "axes" but is no header, so it is ignored; add "plumbline":%d`, Version)
+			}
 			from = start + 1
 			r.faults++
 			continue

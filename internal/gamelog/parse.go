@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"plumbline/internal/axes"
 	"plumbline/internal/textfile"
 	"plumbline/spatial"
 )
@@ -39,6 +40,7 @@ const (
 	fKey
 	fHit
 	fVersion
+	fAxes
 )
 
 var fieldForms = map[field]string{
@@ -173,6 +175,10 @@ func (p *parser) field(key string) {
 		p.note(fKey, true)
 	case "truth":
 		r.Truth = p.raw()
+	case "axes":
+		name, _ := p.scalar()
+		_, err := axes.Parse(name)
+		p.note(fAxes, err == nil && name != "")
 	case "plumbline":
 		p.raw()
 		p.good |= fVersion

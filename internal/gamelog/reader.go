@@ -111,6 +111,8 @@ func (r *Reader) end() error {
 		return r.err
 	case r.first != "":
 		return fmt.Errorf("%s has no usable line; %s", r.name, r.first)
+	case r.headers > 0:
+		return fmt.Errorf("%s has no usable line after its header; check that the game prints its queries and flushes the file", r.name)
 	}
 	return fmt.Errorf(`%s has no usable line among its %s; a log has one JSON object a line, such as {"op":"floor","from":[0,2,0],"got":0}`,
 		r.name, figure.Plural(r.Lines, "line"))

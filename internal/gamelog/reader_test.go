@@ -239,3 +239,13 @@ func FuzzReader(f *testing.F) {
 		}
 	})
 }
+
+func TestAHeaderWithNoVersionOrNoRecordsIsExplained(t *testing.T) {
+	got := read(`{"axes":"unreal"}` + "\n" + `{"axes":[1,2]}` + "\n" + `{"op":"clear","axes":"unity"}`)
+	if len(got.problems) != 1 || !strings.Contains(got.problems[0].Message, `add "plumbline":1`) || len(got.lines) != 1 {
+		t.Errorf("%+v", got)
+	}
+	if err := read(`{"plumbline":1}`).err; err == nil || !strings.Contains(err.Error(), "after its header") {
+		t.Error(err)
+	}
+}

@@ -256,5 +256,6 @@ func sameNumber(a, b string, tolerance float64) bool {
 	if !xOK || !yOK || math.Abs(x) >= 0x1p53 && isWhole(a) && isWhole(b) {
 		return false
 	}
-	return x == y || math.Abs(x-y) <= tolerance || math.IsNaN(x) && math.IsNaN(y)
+	rounded := !(isWhole(a) && isWhole(b)) && float32(x) == float32(y) && math.Abs(x) <= math.MaxFloat32
+	return x == y || rounded || math.Abs(x-y) <= tolerance || math.IsNaN(x) && math.IsNaN(y)
 }

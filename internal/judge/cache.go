@@ -9,6 +9,9 @@ import (
 // mostKeys is how many cache keys are sure to be remembered.
 const mostKeys = 1 << 17
 
+// valueTolerance is the most by which equal cache values differ. They need not be lengths, so it has no unit.
+const valueTolerance = 0.001
+
 // recent is a map that keeps at least the latest limit keys, and at most twice as many.
 type recent[V any] struct {
 	limit      int
@@ -51,7 +54,7 @@ func (j *Judge) judgeCache(r *gamelog.Record) {
 	if r.Value == "" {
 		return
 	}
-	differs := func(other string) bool { return !gamelog.SameValue(r.Value, other, j.Tolerance()) }
+	differs := func(other string) bool { return !gamelog.SameValue(r.Value, other, min(j.Tolerance(), valueTolerance)) }
 	last, seen := j.keys.get(r.Key)
 	switch {
 	case !r.Hit:

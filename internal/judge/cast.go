@@ -172,12 +172,14 @@ func (j *Judge) required(c crossing) bool {
 		return false
 	case q.floor && fromStart <= rimSteps*ulp(math.Abs(c.depth))+float64(f.slope*f.band) && (f.slope > 0 || j.header.ExcludeEdges):
 		return false // on a slope, the game's own rounding decides whether the face is below the point
+	case q.floor && fromStart == 0 && j.unrounded()[1] < 0:
+		return false
 	case f.gap > f.band:
 		return true
 	case j.header.ExcludeEdges:
 		return false
 	}
-	return !j.isOpen(&f, rimSteps*f.step) || f.onEdge && j.isOpen(&f, f.tiny())
+	return !j.isOpen(&f, rimSteps*f.step) || f.onEdge && j.isOpen(&f, f.tiny()) && !j.passesOutside(&f)
 }
 
 // founded reports whether the game's answer is no hit, or a depth at which there is something to hit.
@@ -212,7 +214,7 @@ func (j *Judge) facesAtAnswer(frontOnly bool) []int32 {
 		if f.gap <= f.band {
 			allowed += float64(f.slope * f.band)
 		}
-		if f.area != 0 && (f.inside || f.gap <= f.band) && math.Abs(f.depth-q.got) <= allowed {
+		if f.area != 0 && (f.inside || f.gap <= f.band) && math.Abs(f.depth-q.got) <= allowed || j.grazesAtAnswer(&f) {
 			kept = append(kept, id)
 		}
 	}

@@ -151,6 +151,8 @@ type Witness struct {
 	Stale     Placing // the earlier one that would explain the answer
 	RemovedAt int     // the line
 	Phase     Phase
+
+	CenterOutside bool // it was missed, and only its edge is in the query
 }
 
 // Clone returns a copy that stays valid.

@@ -185,10 +185,11 @@ func (j *Judge) findStale(d *Disagreement) bool {
 }
 
 // startsInLevel reports whether the cast starts inside a solid of the level: all ways out but one meet a back face.
-// The one is for a box with no bottom, or whose bottom lies in the ground.
+// The one is for a box with no bottom, or whose bottom lies in the ground. The ways aside are level, or they
+// would all meet a wide floor from below.
 func (j *Judge) startsInLevel() bool {
 	open := 0
-	for _, dir := range [...]spatial.Vec3F{{.01, 1, .02}, {1, .01, .02}, {-1, .02, .01}, {.02, .01, 1}, {.01, .02, -1}, {.02, -1, .01}} {
+	for _, dir := range [...]spatial.Vec3F{{.01, 1, .02}, {1, 0, .02}, {-1, 0, .01}, {.02, 0, 1}, {.01, 0, -1}, {.02, -1, .01}} {
 		hit, _ := j.ground.Ray(j.cast.from, dir, math.MaxFloat32, loaders.Solid, nil)
 		if !hit.Hit || j.ground.Level.Triangles[hit.Triangle].Normal().Dot(dir.D()) < 0 {
 			if open++; open > 1 {

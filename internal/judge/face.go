@@ -140,6 +140,24 @@ func (q *cast) steps(a, b spatial.Vec3D, depth, extent float64) (step, band floa
 	return step, float64(rimSteps * step * max(axes, 1))
 }
 
+// grazesAtAnswer reports whether a ray lies in the plane of f, and first touches it where the game answered.
+func (j *Judge) grazesAtAnswer(f *face) bool {
+	q := &j.cast
+	if q.floor || f.area != 0 || j.ground.Level.Triangles[f.id].Normal() == (spatial.Vec3D{}) {
+		return false
+	}
+	_, depths := j.project(f.id)
+	enter, leave := math.Inf(1), math.Inf(-1)
+	for i, a := range f.corners {
+		next := (i + 1) % 3
+		if p, share := nearestOn(a, f.corners[next]); length(p[0], p[1]) <= f.band {
+			depth := depths[i] + float64(share*(depths[next]-depths[i]))
+			enter, leave = min(enter, depth), max(leave, depth)
+		}
+	}
+	return leave >= q.start && math.Abs(max(enter, q.start)-q.got) <= j.tolerance+ulp(q.got)
+}
+
 // tiny is far less than a step, and far more than float64's error.
 func (f *face) tiny() float64 { return f.step / 1024 }
 

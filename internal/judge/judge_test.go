@@ -81,6 +81,11 @@ func TestFloorsAndRays(t *testing.T) {
 		{'op':'ray','from':[21,2,1],'dir':[1,0,0],'got':0} => wrong-distance/inside-solid
 		{'op':'ray','from':[21,2,1],'dir':[1,0,0],'max':5,'got':null} => missed/inside-solid
 		{'op':'ray','from':[1,1,5],'dir':[0,1,0],'got':null} => missed/back-face
+		{'op':'ray','from':[9,-1,5],'dir':[0,1,0],'got':null} => missed/back-face
+		{'op':'ray','from':[-1,5,1],'dir':[1,0,0],'max':9,'got':null}
+		{'op':'ray','from':[-1,5,1],'dir':[1,0,0],'got':1}
+		{'op':'ray','from':[1,5,1],'dir':[1,0,0],'got':0}
+		{'op':'ray','from':[-1,5,1],'dir':[1,0,0],'max':9,'got':3} => extra/unknown
 		{'op':'ray','from':[1,9,5],'dir':[0,-1e-50,0],'got':4}
 		{'op':'ray','from':[1,9,5],'dir':[0,-2,0],'got':2} => wrong-distance/unknown
 		{'op':'ray','from':[1,9,5],'dir':[0,-1,0],'max':4.0005,'got':null}
@@ -141,6 +146,34 @@ func TestEitherAnswerWithinFourStepsOfARimButNotOnIt(t *testing.T) {
 		{'op':'floor','from':[2,6,-1e-45],'got':5}
 		{'op':'floor','from':[0,6,0],'got':0} => wrong-height/unknown
 		{'op':'floor','from':[23.999998,6,1],'got':0}`)
+}
+
+func TestAFloat64GameIsNotBlamedForOurRounding(t *testing.T) {
+	script(t, Ground(t, Level(Floor(0.3, 0, 10, 7, 2))), `
+		{'op':'floor','from':[10.0000001,3,3],'got':null}
+		{'op':'floor','from':[10.0000001,3,3],'got':2}
+		{'op':'ray','from':[10.000000000001,3,3],'dir':[0,-1,0],'got':null}
+		{'op':'floor','from':[10,3,7.0000001],'got':null}
+		{'op':'floor','from':[8,1.99999999,3],'got':null}
+		{'op':'floor','from':[9.9999999,3,3],'got':null} => missed/unknown
+		{'op':'floor','from':[10,3,3.123456789012],'got':null} => missed/unknown
+		{'op':'floor','from':[0.3,3,3],'got':null} => missed/unknown
+		{'op':'floor','from':[0.30000000000000004,3,3],'got':null} => missed/unknown
+		{'op':'floor','from':[0.300000012,3,3],'got':null} => missed/unknown
+		{'plumbline':1,'axes':'unreal'}
+		{'op':'floor','from':[1000.00001,300,300],'got':null}
+		{'op':'floor','from':[30,300,300],'got':null} => missed/unknown`)
+}
+
+func TestAMissedEdgeOfAWalkerIsNotCalledStale(t *testing.T) {
+	script(t, yard(t), `
+		{'op':'place','id':2,'pos':[50,0,0],'radius':1}
+		{'op':'place','id':2,'pos':[51,0,0],'radius':1}
+		{'op':'sphere','at':[52.5,0,0],'radius':1,'got':[]} => missed/stale-position
+		{'op':'sphere','at':[51,0,0],'radius':1,'got':[2]}
+		{'op':'sphere','at':[52.5,0,0],'radius':1,'got':[]} => missed/unknown
+		{'op':'sphere','at':[48.5,0,0],'radius':1,'got':[2]} => extra/stale-position
+		{'op':'sphere','at':[52.5,0,0],'radius':1,'got':[]} => missed/stale-position`)
 }
 
 func TestATJunctionIsNoRim(t *testing.T) {
@@ -254,7 +287,11 @@ func TestCaches(t *testing.T) {
 		{'op':'cache','key':'a','hit':true,'value':64,'truth':80} => wrong-cache-hit/unknown
 		{'op':'cache','key':'b','hit':false,'value':80}
 		{'op':'cache','key':'a','hit':false,'value':80} => ambiguous-key/unknown
-		{'op':'cache','key':'a','hit':true,'value':64}`)
+		{'op':'cache','key':'a','hit':true,'value':64}
+		{'plumbline':1,'axes':'unreal','tolerance':2}
+		{'op':'cache','key':'a','hit':true,'value':0.5,'truth':0.55} => wrong-cache-hit/unknown
+		{'op':'cache','key':'a','hit':true,'value':16777216,'truth':16777217} => wrong-cache-hit/unknown
+		{'op':'cache','key':'a','hit':true,'value':123456.79,'truth':123456.787}`)
 }
 
 func TestNodesAndRooms(t *testing.T) {

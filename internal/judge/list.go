@@ -19,7 +19,8 @@ type listWork struct {
 	missed, extra, repeated []suspect
 	strangers               map[string]int // how often it listed each id that is no entity
 	expected                []gamelog.ID
-	cells                   map[[2]float64]bool // of those returned
+	cells                   map[[2]float64]bool   // of those returned
+	staleSeen               [gamelog.Box + 1]bool // by op: a stale position has explained more than a missed edge
 }
 
 // suspect is an entity that the answer is wrong about.
@@ -191,7 +192,15 @@ func (j *Judge) reportSuspects(kind Kind, suspects []suspect, full bool) {
 		fits, weakly = fits&strong, weakly&(strong|weak)
 		d.Entities, d.Size, d.Phase = append(d.Entities, w), max(d.Size, w.Gap), d.Phase|w.Phase
 	}
-	d.blame(cmp.Or(fits, weakly))
+	// A game that looks at centres in place of shapes misses edges alone. That is no named cause, but it fits better
+	// than a position that the game has since got over, until some other answer has been stale.
+	edgesOnly := !slices.ContainsFunc(d.Entities, func(w Witness) bool { return !w.CenterOutside })
+	if edgesOnly && !j.list.staleSeen[j.record.Op] {
+		weakly &^= 1 << StalePosition
+	}
+	if d.blame(cmp.Or(fits, weakly)); d.Cause == StalePosition && !edgesOnly {
+		j.list.staleSeen[j.record.Op] = true
+	}
 }
 
 // cellOf returns the game's own cell for an entity, on the ground plane.
@@ -233,6 +242,7 @@ func (j *Judge) explainMiss(s suspect, w *Witness) (strong, weak Causes) {
 	}
 	strong.addIf(w.Phase == Broad && r.Capacity > 0 && len(r.Candidates) == r.Capacity, BufferFull)
 	strong.addIf(s.gap < 0 && -s.gap <= coarse*ulp(s.size()), Precision)
+	w.CenterOutside = j.list.gap(&shape{center: s.center}) > 0
 	for _, was := range slices.Backward(s.past) {
 		if !j.mustList(&was.shape, j.list.gap(&was.shape)) {
 			w.Stale = j.placing(was.placed)

@@ -75,22 +75,35 @@ func (j *Judge) Suggest() (best Suggestion, found bool) {
 		return best, false
 	}
 	own := *j.header.OrDefault()
-	byAxes := map[axes.Axes]int{} // entities agree with each other at any scale
-	wrongUnder := func(h gamelog.Header) int {
+	byAxes := map[axes.Axes]score{} // entities agree with each other at any scale
+	under := func(h gamelog.Header) score {
 		if _, tried := byAxes[h.Axes]; !tried {
 			byAxes[h.Axes] = j.retry(s.opening, gamelog.Header{Axes: h.Axes, Tolerance: j.Tolerance(), HasTolerance: true})
 		}
-		return byAxes[h.Axes] + j.retry(s.casts, h)
+		lists, casts := byAxes[h.Axes], j.retry(s.casts, h)
+		return score{lists.wrong + casts.wrong, lists.confirmed + casts.confirmed}
 	}
-	best = Suggestion{Header: own, Sampled: len(s.casts) + s.lists, Before: wrongUnder(own)}
+	before := under(own)
+	best = Suggestion{Header: own, Sampled: len(s.casts) + s.lists, Before: before.wrong}
 	best.After = best.Before
 	// An option must halve what is wrong, so that it cannot be a way to hide a few real faults.
 	try := func(h gamelog.Header, factor int) {
 		if best.After == 0 || !own.HasTolerance && j.toleranceOf(&h) > max(j.Tolerance(), s.longestCast(h.Axes)/100) {
 			return // at a small enough scale, every answer is within a millimetre
 		}
-		if wrong := wrongUnder(h); wrong < best.After && factor*wrong <= best.After {
-			best.Header, best.After = h, wrong
+		after := under(h)
+		if (h.Axes != own.Axes || h.Scale != own.Scale) && after.confirmed <= before.confirmed {
+			return // any axes that send the queries into the void make every miss right
+		}
+		if h.FloorDepth != best.Header.FloorDepth {
+			deeper := h // a miss at the very limit is excused by it, and is no sign of one
+			deeper.FloorDepth += 3 * j.toleranceOf(&h)
+			if h.FloorDepth > 0 && factor*under(deeper).wrong > best.After {
+				return
+			}
+		}
+		if after.wrong < best.After && factor*after.wrong <= best.After {
+			best.Header, best.After = h, after.wrong
 		}
 	}
 	tryOptions := func() {
@@ -119,17 +132,22 @@ func (j *Judge) Suggest() (best Suggestion, found bool) {
 	return best, best.After < best.Before && 3*best.After <= best.Before
 }
 
-// retry counts the wrong answers among some records under another header.
-func (j *Judge) retry(records []*gamelog.Record, h gamelog.Header) (wrong int) {
+// score counts the wrong answers, and the right ones that found something.
+type score struct{ wrong, confirmed int }
+
+// retry judges some records under another header.
+func (j *Judge) retry(records []*gamelog.Record, h gamelog.Header) (s score) {
 	other := New(j.ground)
 	for _, r := range records {
 		again := *r
 		again.Header = &h
 		if slices.ContainsFunc(other.judge(&again), func(d Disagreement) bool { return d.Kind != Truncated }) {
-			wrong++
+			s.wrong++
+		} else if r.Op.IsQuery() && (r.Got.Hit || len(r.Got.IDs) > 0) {
+			s.confirmed++
 		}
 	}
-	return wrong
+	return s
 }
 
 // deepestFloor returns the longest way down that the game found a floor, rounded up to two digits.

@@ -199,6 +199,9 @@ func (w *Witness) sentence(d *Disagreement) string {
 	text += fmt.Sprintf(" at %s since line %d", point(w.Now.Pos), w.Now.Line)
 	if d.Op.ListsIDs() {
 		text += " is " + figure.Number(w.Gap) + " " + w.Standing.String()
+		if w.CenterOutside {
+			text += ", with its centre outside"
+		}
 	} else {
 		text = "solid " + text
 	}

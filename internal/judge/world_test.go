@@ -159,7 +159,7 @@ func TestEachFaultIsFound(t *testing.T) {
 		world.NoDedup:          {Kind: Duplicate, Op: gamelog.Circle},
 		world.NoSpanning:       {Kind: Missed, Op: gamelog.Floor},
 		world.StaleFatBox:      {Kind: Missed, Op: gamelog.Sphere, Cause: StalePosition},
-		world.OccupancyCentres: {Kind: Missed, Op: gamelog.Box, Cause: StalePosition},
+		world.OccupancyCentres: {Kind: Missed, Op: gamelog.Box},
 	} {
 		if header.CellSize = 0; fault == world.CellTruncation {
 			header.CellSize = g.Level.Rules.HashGrid.Cell
@@ -172,6 +172,15 @@ func TestEachFaultIsFound(t *testing.T) {
 				t.Errorf("%v: %s\n%s", fault, lines[at], d.AppendJSON(nil, g.Level))
 			}
 		})
+		stale := 0
+		for _, c := range j.Summary.Clusters() {
+			if c.Cause == StalePosition {
+				stale += c.Count
+			}
+		}
+		if mostly := 4*stale > 3*len(found); fault == world.StaleFatBox && !mostly || fault != world.StaleFatBox && 4*stale > len(found) {
+			t.Errorf("%v: %d of %d are put down to a stale position", fault, stale, len(found))
+		}
 		hidden := 0
 		for at := 1; at < len(lines); at++ {
 			if lines[at] != right[at] && !found[at] && !strings.Contains(lines[at], "capacity") {
@@ -228,6 +237,18 @@ func TestSuggestsTheHeaderThatFits(t *testing.T) {
 	} {
 		if s, ok := check(t, g, strings.Repeat(line, 9), func(*Disagreement) {}).Suggest(); ok != (want != "") || ok && s.Header.String() != want {
 			t.Errorf("for %s it suggests %v %s", line, ok, s.Header.String())
+		}
+	}
+}
+
+func TestNoHeaderIsSuggestedThatOnlyExcusesMisses(t *testing.T) {
+	for _, log := range []string{
+		`{"op":"floor","from":[1,6,5],"got":null}`,
+		`{"op":"floor","from":[9,2,0],"got":0}` + strings.Repeat(`{"op":"floor","from":[19,2,0],"got":null}`, 2),
+		`{"plumbline":1,"axes":"unreal"}{"op":"place","id":1,"pos":[0,0,900]}{"op":"circle","at":[0,0,0],"radius":70,"got":[]}`,
+	} {
+		if s, ok := check(t, yard(t), log, func(*Disagreement) {}).Suggest(); ok {
+			t.Errorf("for %s it suggests %s", log, s.Header.String())
 		}
 	}
 }

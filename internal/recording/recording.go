@@ -33,6 +33,7 @@ type Info struct {
 	Source  string    `json:"source"` // what made the frames, in words
 	Made    time.Time `json:"made"`
 	Machine Machine   `json:"machine"`
+	Tuning  int       `json:"tuning,omitempty"` // the [Summary.Tuning] of the ticks that ran under the stored settings
 }
 
 // Marker is a note on one frame.
@@ -157,6 +158,16 @@ func (t *Totals) Add(s *Summary) {
 func (r *Recording) Totals() (t Totals, err error) {
 	err = r.Summaries(0, r.Len(), func(_ int, s *Summary) { t.Add(s) })
 	return t, err
+}
+
+// Retuned returns how many ticks ran under other index settings than the stored ones, which their costs do not reflect.
+func (r *Recording) Retuned() (ticks int, err error) {
+	err = r.Summaries(0, r.Len(), func(_ int, s *Summary) {
+		if s.Tuning != r.Info.Tuning {
+			ticks++
+		}
+	})
+	return ticks, err
 }
 
 // TickAt returns the tick number of the frame at a position, or zero if it cannot be read.

@@ -47,6 +47,32 @@ func sameFrame(a, b *workload.Frame) bool {
 		slices.EqualFunc(a.Details, b.Details, func(x, y workload.Detail) bool { return reflect.DeepEqual(x, y) })
 }
 
+func TestTicksUnderOtherSettingsAreCounted(t *testing.T) {
+	p := recordingtest.Player(t)
+	var file bytes.Buffer
+	recorder, ring := recording.NewRecorder(&file, "run", p, ""), recording.NewRing(p, "")
+	defer ring.Close()
+	run := func(margin float64, ticks int) {
+		settings := p.World.Settings
+		settings.RTree.Margin = margin
+		must(t, p.World.Retune(p.World.Ground, settings))
+		advance(t, p, ticks, func() error { return errors.Join(recorder.Add(), ring.Add()) })
+	}
+	first := p.World.Settings.RTree.Margin
+	run(first, 2)
+	run(first+1, 3)
+	run(first, 4)
+	run(first+1, 0)
+	must(t, recorder.Close())
+	held, err := ring.Recording()
+	must(t, err)
+	for want, r := range map[int]*recording.Recording{3: recordingtest.Open(t, file.Bytes()), 6: held} {
+		if got, err := r.Retuned(); got != want || err != nil {
+			t.Errorf("%s: %d ticks, want %d; %v", r.Name, got, want, err)
+		}
+	}
+}
+
 func TestAPlaybackIsTheRunThatWasRecorded(t *testing.T) {
 	for _, start := range []int{0, 48} { // tick 47 leaves writes uncommitted
 		live, twin := recordingtest.Player(t), recordingtest.Player(t)

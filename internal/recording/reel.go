@@ -3,6 +3,7 @@ package recording
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -26,13 +27,14 @@ const (
 // reel turns the frames of a world into blocks. The caller's goroutine only copies them; the reel's own encodes and
 // compresses them, and hands each block to the sink.
 type reel struct {
-	player *play.Player
-	info   Info
-	seen   int // the world's count of frames at the last one added
-	added  int
-	ticks  int // in the open block, like events
-	events int
-	key    *workload.Frame // the keyframe of a block that has no frame yet
+	player  *play.Player
+	info    Info
+	seen    int // the world's count of frames at the last one added
+	added   int
+	ticks   int // in the open block, like events
+	events  int
+	key     *workload.Frame // the keyframe of a block that has no frame yet
+	tunings []loaders.Settings
 
 	spare  chan *copied
 	jobs   chan func()
@@ -71,6 +73,7 @@ func newReel(p *play.Player, source string, sink func(block) error) *reel {
 		info:  Info{Source: source, Made: time.Now().UTC().Truncate(time.Second), Machine: ThisMachine()},
 		spare: make(chan *copied, queuedFrames), jobs: make(chan func(), 16*queuedFrames), done: make(chan struct{}),
 	}
+	r.tuning()
 	for range queuedFrames {
 		r.spare <- new(copied)
 	}
@@ -106,6 +109,16 @@ func levelOf(p *play.Player) *loaders.Level {
 	level.Rules.Settings = p.World.Settings
 	level.Rules.UnitsPerMetre = p.World.UnitsPerMetre
 	return &level
+}
+
+// tuning returns the number of the index settings that are in force.
+func (r *reel) tuning() int {
+	s := r.player.World.Settings
+	s.Agent, s.UnitsPerMetre = loaders.Agent{}, 0
+	if !slices.Contains(r.tunings, s) {
+		r.tunings = append(r.tunings, s)
+	}
+	return slices.Index(r.tunings, s)
 }
 
 func (r *reel) fail(err error) { r.failed.CompareAndSwap(nil, &err) }
@@ -150,6 +163,7 @@ func (r *reel) add() error {
 	}
 	frame, key, summary := <-r.spare, r.key, Summarize(w)
 	frame.from(w.Frame)
+	summary.Tuning = r.tuning()
 	r.jobs <- func() {
 		r.try(func() error { return r.encode(key, &frame.Frame, &summary) })
 		r.spare <- frame

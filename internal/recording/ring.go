@@ -75,6 +75,7 @@ func (r *Ring) Recording() (*Recording, error) {
 		return nil, errors.New("no tick has been played yet")
 	}
 	held := &Recording{Name: "the last thirty seconds", Info: r.reel.info, Level: levelOf(r.reel.player), blocks: slices.Clone(r.blocks)}
+	held.Info.Tuning = r.reel.tuning()
 	oldest := r.blocks[0].first
 	for i := range held.blocks {
 		held.blocks[i].first -= oldest

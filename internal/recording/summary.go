@@ -16,6 +16,7 @@ type Summary struct {
 	Entities int // alive at its end
 	Usage    world.Usage
 	Fault    world.Fault // the mistake that the world was making on purpose
+	Tuning   int         // which of the run's index settings were in force, numbered from zero as they first appeared
 }
 
 // Summarize returns the summary of the frame that a world last applied.
@@ -54,6 +55,7 @@ var allSeries, seriesNamed = func() ([]series, map[string]series) {
 		seriesAt("tick", func(s *Summary) *int { return &s.Tick }),
 		seriesAt("events", func(s *Summary) *int { return &s.Events }),
 		seriesAt("entities", func(s *Summary) *int { return &s.Entities }),
+		seriesAt("tuning", func(s *Summary) *int { return &s.Tuning }),
 		seriesAt("refused", func(s *Summary) *int { return &s.Usage.Refused }),
 		seriesAt("time", func(s *Summary) *time.Duration { return &s.Usage.Time }),
 	}
