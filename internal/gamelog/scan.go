@@ -3,6 +3,7 @@ package gamelog
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"strconv"
 	"strings"
@@ -233,6 +234,20 @@ func SameValue(a, b string, tolerance float64) bool {
 	if a == b {
 		return true
 	}
+	return sameTokens(a, b, tolerance) || sameFields(a, b, tolerance)
+}
+
+// sameFields compares objects whatever the order of their fields, which a hash table does not keep.
+func sameFields(a, b string, tolerance float64) bool {
+	if !strings.HasPrefix(a, "{") || !strings.HasPrefix(b, "{") {
+		return false
+	}
+	var x, y map[string]json.RawMessage
+	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil &&
+		maps.EqualFunc(x, y, func(v, w json.RawMessage) bool { return sameTokens(string(v), string(w), tolerance) })
+}
+
+func sameTokens(a, b string, tolerance float64) bool {
 	s, t := scanner{text: a}, scanner{text: b}
 	for s.peek() != 0 && t.peek() != 0 {
 		if c := s.peek(); c != '"' && endsWord[c] {

@@ -87,6 +87,8 @@ func (j *Judge) explainSkippedFace(d *Disagreement, exact, skipped crossing) (fi
 		q.frontOnly = true
 		fits.addIf(!inside && !j.firstRequired(exact).exists(), BackFace)
 		q.frontOnly = false
+	} else if q.floor && d.Kind == Missed { // a crate's bottom may lie in the ground, or be left out
+		fits.addIf(j.startsInLevel(), InsideSolid)
 	}
 	return fits
 }

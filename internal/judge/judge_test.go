@@ -176,6 +176,12 @@ func TestAMissedEdgeOfAWalkerIsNotCalledStale(t *testing.T) {
 		{'op':'sphere','at':[52.5,0,0],'radius':1,'got':[]} => missed/stale-position`)
 }
 
+func TestAFloorQueryInsideACrateOnTheGround(t *testing.T) {
+	script(t, Ground(t, Level(Floor(-20, -20, 20, 20, 0), Box(0, 0, 0, 2, 2, 2))), `
+		{'op':'floor','from':[1.3,1,0.4],'got':null} => missed/inside-solid
+		{'op':'floor','from':[3.3,1,0.4],'got':null} => missed/unknown`)
+}
+
 func TestATJunctionIsNoRim(t *testing.T) {
 	script(t, Ground(t, Level(Floor(0, 0, 4, 4, 0), Floor(4, 0, 8, 1, 0), Floor(4, 1, 8, 4, 0))), `
 		{'op':'floor','from':[4,1,1],'got':null} => missed/shared-edge
@@ -288,6 +294,8 @@ func TestCaches(t *testing.T) {
 		{'op':'cache','key':'b','hit':false,'value':80}
 		{'op':'cache','key':'a','hit':false,'value':80} => ambiguous-key/unknown
 		{'op':'cache','key':'a','hit':true,'value':64}
+		{'op':'cache','key':'a','hit':true,'value':{'y':1,'n':2},'truth':{'n':2.0,'y':1}}
+		{'op':'cache','key':'a','hit':true,'value':{'y':1,'n':2},'truth':{'n':1,'y':2}} => wrong-cache-hit/unknown
 		{'plumbline':1,'axes':'unreal','tolerance':2}
 		{'op':'cache','key':'a','hit':true,'value':0.5,'truth':0.55} => wrong-cache-hit/unknown
 		{'op':'cache','key':'a','hit':true,'value':16777216,'truth':16777217} => wrong-cache-hit/unknown
