@@ -2,6 +2,7 @@ package overlays
 
 import (
 	"image/color"
+	"strings"
 
 	"plumbline/internal/coverage"
 	"plumbline/internal/figure"
@@ -147,7 +148,7 @@ var linkNames = map[coverage.Kind]string{
 // drawChosen draws all that there is to see of the selected finding.
 func drawChosen(s *Stage, c *Canvas, e Entry) {
 	style := render.Style{Color: e.Color(), Width: 3, XRay: true}
-	c.Label(pinHead(s, e).Add(spatial.Vec3F{0, 10 * c.pointSize(e.Pos), 0}), e.Title()+"  "+e.SizeText(s.Audit.UnitsPerMetre), style)
+	c.Label(pinHead(s, e).Add(spatial.Vec3F{0, 10 * c.pointSize(e.Pos), 0}), strings.TrimSpace(e.Title()+"  "+e.SizeText(s.Audit.UnitsPerMetre)), style)
 	drawOutline(s, c, e, style, true)
 	switch {
 	case e.Kind == coverage.BadSpawn:
@@ -159,7 +160,7 @@ func drawChosen(s *Stage, c *Canvas, e Entry) {
 		for _, side := range []spatial.Vec3F{{radius, 0, 0}, {-radius, 0, 0}, {0, 0, radius}, {0, 0, -radius}} {
 			c.Line(e.Pos.Add(side), top.Add(side), style)
 		}
-	case len(e.Outline) == 0:
+	case len(e.Outline) == 0 && s.focusOf(e).Contains(e.Bounds):
 		c.WireBox(e.Bounds, render.Style{Color: style.Color, Width: 1.5, Dash: 5, XRay: true})
 	}
 	if e.Link == nil {

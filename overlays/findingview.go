@@ -13,7 +13,7 @@ import (
 const (
 	focusMost     = 16  // a larger finding is shown at one place
 	focusPart     = 3   // on each side of that place
-	focusMargin   = 1.5 // of its surroundings
+	focusMargin   = 2.2 // of its surroundings
 	focusHeadroom = 2   // left over it by the cut
 )
 
@@ -70,15 +70,21 @@ func (s *Stage) Reveal(t Target, aspect float64) render.Camera {
 	if e.Kind == coverage.Steep {
 		top = focus.Max[1]
 	}
-	margin := spatial.Vec3F{focusMargin, 0, focusMargin}.Scale(s.Metre())
-	box := spatial.AABB3F{Min: focus.Min.Sub(margin), Max: focus.Max.Add(margin)}
-	box.Max[1] = max(box.Max[1], top+s.Metre())
+	margin := focusMargin * s.Metre()
+	framed := []spatial.Vec3F{focus.Min, focus.Max, {focus.Min[0], top, focus.Max[2]}, {focus.Max[0], top, focus.Min[2]}}
+	for _, p := range append(points, focus.Center()) {
+		framed = append(framed, p.Add(spatial.Vec3F{0, .8 * margin, 0}))
+		for _, side := range []spatial.Vec3F{{margin, 0, 0}, {-margin, 0, 0}, {0, 0, margin}, {0, 0, -margin}} {
+			framed = append(framed, p.Add(side))
+		}
+	}
 
 	best, bestCut, most := s.Observer, top, -1
-	for _, cut := range s.cutsOver(e, top) {
-		for _, pitch := range []float64{-.75, -1.05, -1.4} {
+	cuts, yaw := s.cutsOver(e, top), sideOn(e.Link, s.Observer.Yaw)
+	for _, pitch := range []float64{-.75, -1.05, -1.4} {
+		for _, cut := range cuts {
 			for _, turn := range []float64{0, 1, -1, 2, -2, 3, -3, 4} {
-				camera := render.Camera{Yaw: s.Observer.Yaw + turn*math.Pi/4, Pitch: pitch, Distance: 1}.Frame(box, aspect)
+				camera := render.Camera{Yaw: yaw + turn*math.Pi/4, Pitch: pitch, Distance: 1}.FramePoints(framed, aspect)
 				if seen := s.countInSight(camera.Eye.F(), cut, points); seen > most {
 					best, bestCut, most = camera, cut, seen
 				}
@@ -91,6 +97,15 @@ func (s *Stage) Reveal(t Target, aspect float64) render.Camera {
 	}
 	s.CutHeight = bestCut
 	return best
+}
+
+// sideOn returns the yaw, nearest to a given one, from which a link is seen nearly from the side. The link may be nil.
+func sideOn(link *coverage.Segment, yaw float64) float64 {
+	if link == nil || link[0].XZ() == link[1].XZ() {
+		return yaw
+	}
+	along := link[1].Sub(link[0]).D()
+	return yaw + math.Remainder(math.Atan2(-along[2], along[0])+.4-yaw, math.Pi)
 }
 
 // cutsOver returns heights at which to cut over a finding whose highest landmark is at top, the most natural first.

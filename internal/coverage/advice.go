@@ -40,11 +40,11 @@ func (f *Finding) Advice() string {
 	return wording[f.Kind].advice
 }
 
-// SizeText writes a finding's size in metres, with its unit. It is empty if the finding has no size.
+// SizeText writes a finding's size in metres, with its unit. It is empty for the rim, and if there is no size.
 func (f *Finding) SizeText(unitsPerMetre float64) string {
 	a := audit{body: body{metre: unitsPerMetre}}
 	switch {
-	case !(f.Size > 0):
+	case !(f.Size > 0), f.Rim:
 		return ""
 	case f.Kind == Steep:
 		return fmt.Sprintf("%.0f°", f.Size)
@@ -54,6 +54,19 @@ func (f *Finding) SizeText(unitsPerMetre float64) string {
 		return a.length(f.Size)
 	}
 	return a.surfaceArea(f.Size)
+}
+
+// Caveat says why the findings may be far from all, or returns "" if there is no such doubt.
+func (r *Report) Caveat() string {
+	switch {
+	case len(r.Start.Points) == 0:
+		return "The agent cannot stand anywhere. Check its size, and the level's scale."
+	case r.Reachable < r.Walkable/2 && r.Start.FromSpawns:
+		return "The agent gets to less than half of the floor, and the rest is not searched for holes. Give it its real step and jump, and its ladders."
+	case r.Reachable < r.Walkable/2:
+		return "The agent gets to less than half of the floor, and the rest is not searched for holes. Give it a spawn point, and its real step and jump."
+	}
+	return ""
 }
 
 // AreaText writes an area of the level in square metres.

@@ -48,6 +48,7 @@ type body struct {
 	Tone, Headline string
 	Pictured, Rest []*item
 	Unlisted       int
+	SeveralFiles   bool
 	Plans          []plan
 }
 
@@ -63,17 +64,17 @@ type item struct {
 
 // Write draws the pictures and writes the page. It returns the context's error if that ends first.
 func Write(ctx context.Context, w io.Writer, level *loaders.Level, report *coverage.Report, options Options) error {
-	b := &body{Audit: overlays.NewAudit(level, report, options.Diff), Axes: options.Axes}
+	b := &body{Audit: overlays.NewAudit(level, report, options.Diff), Axes: options.Axes, SeveralFiles: len(level.Files) > 1}
 	b.summarise()
 	items := b.list()
 	s, err := stageOf(b.Audit)
 	if err != nil {
 		return err
 	}
-	done := 0
+	layers, done := layersOf(s), 0
 	proceed := func() error {
 		if options.Progress != nil {
-			options.Progress(float64(done)/float64(len(b.Pictured)+len(report.Storeys)), "drawing the page")
+			options.Progress(float64(done)/float64(len(b.Pictured)+len(layers)), "drawing the page")
 		}
 		done++
 		return ctx.Err()
@@ -86,11 +87,11 @@ func Write(ctx context.Context, w io.Writer, level *loaders.Level, report *cover
 			return err
 		}
 	}
-	for i := range report.Storeys {
+	for _, l := range layers {
 		if err := proceed(); err != nil {
 			return err
 		}
-		p, err := drawPlan(s, i, items)
+		p, err := drawPlan(s, l, items)
 		if err != nil {
 			return err
 		}

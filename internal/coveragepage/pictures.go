@@ -20,7 +20,7 @@ var portraitSize = render.Viewport{Width: 810, Height: 480, Scale: 1.5}
 
 const (
 	planWidth = 1000
-	mostPins  = 40 // numbers on one plan
+	mostPins  = 24 // numbers on one plan
 )
 
 // plan is one storey from above.
@@ -50,11 +50,33 @@ func portrait(s *overlays.Stage, t overlays.Target) (template.URL, error) {
 	aspect := float64(portraitSize.Width) / float64(portraitSize.Height)
 	s.Observer, s.Colliders = render.Overview(s.View.Box, aspect), false
 	s.Observer = s.Reveal(t, aspect)
+	overlays.PainterOf[*overlays.Findings](s).Filter = func(overlays.Entry) bool { return false }
 	return snapshot(s, portraitSize)
 }
 
-func drawPlan(s *overlays.Stage, index int, items []*item) (p plan, err error) {
-	storey, metre := &s.Audit.Storeys[index], s.Metre()
+// layer is a band of heights that gets a plan.
+type layer struct {
+	title string
+	coverage.Storey
+}
+
+// layersOf returns the storeys. A level that is open to the sky, whose storeys may be no more than the contours of a
+// hill, is first shown whole.
+func layersOf(s *overlays.Stage) (layers []layer) {
+	whole := coverage.Storey{Low: -render.NoCut, High: render.NoCut, Cut: render.NoCut, Bounds: spatial.NoBounds()}
+	for i, storey := range s.Audit.Storeys {
+		height := math.Round(float64(storey.Floor/s.Metre())*10)/10 + 0 // adding zero drops the sign of -0
+		layers = append(layers, layer{fmt.Sprintf("Storey %d, at %s m", i+1, figure.Number(height)), storey})
+		whole.Area, whole.Bounds = whole.Area+storey.Area, whole.Bounds.Union(storey.Bounds)
+	}
+	if len(layers) > 1 && !s.View.HasCut {
+		return append([]layer{{"The whole level", whole}}, layers...)
+	}
+	return layers
+}
+
+func drawPlan(s *overlays.Stage, l layer, items []*item) (p plan, err error) {
+	storey, metre := &l.Storey, s.Metre()
 	holds := func(e overlays.Entry) bool { return e.Open() && e.Pos[1] >= storey.Low && e.Pos[1] < storey.High }
 	overlays.PainterOf[*overlays.Floors](s).Storey = storey
 	overlays.PainterOf[*overlays.Findings](s).Filter = holds
@@ -69,8 +91,7 @@ func drawPlan(s *overlays.Stage, index int, items []*item) (p plan, err error) {
 		return p, err
 	}
 
-	p.Title = fmt.Sprintf("Storey %d, at %s m", index+1, figure.Number(math.Round(float64(storey.Floor/metre)*10)/10+0))
-	p.Area = s.Audit.AreaText(storey.Area)
+	p.Title, p.Area = l.title, s.Audit.AreaText(storey.Area)
 	view := s.Observer.View(p.Width, p.Height)
 	across := view.PixelSize(box.Center().D()) * planWidth / float64(metre)
 	bar := roundLength(across / 4)

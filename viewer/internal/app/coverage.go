@@ -210,6 +210,7 @@ func (p *coveragePanel) inspect() {
 	if e, ok := p.stage.Entry(p.stage.Selected); ok {
 		c.Section(e.Title()+"##finding", true, func() { p.drawFinding(e) })
 	} else if audit != nil {
+		p.drawCaveats()
 		c.Section("Floor, by room", true, p.drawRooms)
 	}
 }

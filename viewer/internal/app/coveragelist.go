@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -138,7 +139,7 @@ func (p *coveragePanel) drawList() {
 	})
 	l.update(audit)
 
-	selected, spare := l.row(s.Selected), float32(360)
+	selected, spare := l.row(s.Selected), float32(430)
 	if s.Selected.Kind == overlays.Finding {
 		spare = 516
 	}
@@ -186,7 +187,7 @@ func (p *coveragePanel) drawTotals() {
 	errors, warnings, notes := audit.Count(coverage.Error), audit.Count(coverage.Warning), audit.Count(coverage.Note)
 	switch {
 	case len(audit.Start.Points) == 0:
-		c.Paragraph("The agent cannot stand anywhere. Check its size, and the level's scale.", ui.Style{Color: ui.Rejected})
+		line(total{1, "Nothing was audited.", ui.Rejected})
 	case errors+warnings+notes == 0:
 		line(total{1, "Nothing to fix.", ui.Hit})
 	default:
@@ -211,9 +212,8 @@ func (p *coveragePanel) drawFinding(e overlays.Entry) {
 	if len(e.Others) > 0 {
 		p.textRow("also", strings.Join(e.Others, ", "))
 	}
-	if len(s.Level.Files) > 1 {
-		p.textRow("file", e.File)
-	}
+	p.textRow("file", filepath.Base(e.File))
+	c.Tip(e.File)
 	p.drawPosition(e)
 	switch {
 	case e.Fixed:
@@ -223,9 +223,6 @@ func (p *coveragePanel) drawFinding(e overlays.Entry) {
 	default:
 		p.note("Usual fix: " + e.Advice())
 		p.drawActions(e)
-	}
-	if len(s.Level.Files) == 1 {
-		p.textRow("file", e.File)
 	}
 	if e.Room != "" {
 		p.textRow("room", e.Room)
@@ -297,6 +294,15 @@ func (p *coveragePanel) drawActions(e overlays.Entry) {
 	}
 }
 
+func (p *coveragePanel) drawCaveats() {
+	audit := p.stage.Audit
+	for _, text := range append([]string{audit.Caveat()}, audit.Warnings[:min(len(audit.Warnings), 5)]...) {
+		if text != "" {
+			p.ui.Paragraph(text, ui.Style{Size: 12, Color: ui.Rejected})
+		}
+	}
+}
+
 // drawRooms shows the figures of the level and of each room. A click isolates a room.
 func (p *coveragePanel) drawRooms() {
 	c, s := p.ui, p.stage
@@ -322,8 +328,5 @@ func (p *coveragePanel) drawRooms() {
 	})
 	if picked.Clicked >= 0 && audit.Of == s.Level {
 		p.isolate(rooms[picked.Clicked].Index)
-	}
-	for _, warning := range audit.Warnings[:min(len(audit.Warnings), 20)] {
-		c.Paragraph(warning, ui.Style{Color: ui.Rejected})
 	}
 }
