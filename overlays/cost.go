@@ -44,13 +44,7 @@ const (
 )
 
 // costRamp is magma without its black and white ends, in which shapes and marks would be lost.
-var costRamp = func() *palette.Ramp {
-	var r palette.Ramp
-	for i := range r {
-		r[i] = palette.Magma.At(.26 + .66*float32(i)/255)
-	}
-	return &r
-}()
+var costRamp = palette.Magma.Part(.26, .92)
 
 // Survey measures the world's column index as it is now, unless it has done so already.
 func (o *Cost) Survey(s *Stage) CostSurvey {

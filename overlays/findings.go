@@ -17,10 +17,11 @@ type Findings struct {
 	Draft  *coverage.Segment // a link that is being placed
 }
 
-// The most findings of one picture that get a marker, and their outlines too.
+// The most findings of one picture that get a marker, an outline, and a marker of full size.
 const (
 	mostPins     = 300
 	mostOutlined = 40
+	mostLarge    = 12
 )
 
 var findingLooks = [...]render.Swatch{
@@ -85,7 +86,13 @@ func (o *Findings) Draw(s *Stage, c *Canvas) {
 		if t != s.Selected && (chosen || marked < mostOutlined && e.Severity > coverage.Note && !focused) {
 			drawOutline(s, c, e, style, chosen)
 		}
-		drawPin(s, c, e, style, chosen)
+		size := float32(15)
+		if chosen {
+			size = 21
+		} else if marked >= mostLarge {
+			size, style.XRay = 9, false
+		}
+		drawPin(s, c, e, style, size)
 		marked++
 	}
 	rows := o.drawWays(s, c)
@@ -118,17 +125,14 @@ func (c *Canvas) pointSize(p spatial.Vec3F) float32 {
 // pinHead returns where a finding's marker is: clear of the fault, which it would hide.
 func pinHead(s *Stage, e Entry) spatial.Vec3F { return e.Pos.Add(spatial.Vec3F{0, .9 * s.Metre(), 0}) }
 
-func drawPin(s *Stage, c *Canvas, e Entry, style render.Style, chosen bool) {
-	size := float32(15)
-	if chosen {
-		size = 21
-	} else if e.look() == coverage.Note {
-		size = 9
+func drawPin(s *Stage, c *Canvas, e Entry, style render.Style, size float32) {
+	if e.look() == coverage.Note {
+		size *= .6
 	}
 	head, shape, rim := pinHead(s, e), findingLooks[e.look()].Shape, style
 	style.Width, rim.Color = 1, palette.Background
 	c.Line(e.Pos, head, style)
-	c.Marker(head, shape, size+5, rim)
+	c.Marker(head, shape, 1.2*size+2, rim)
 	c.Marker(head, shape, size, style)
 }
 
@@ -160,8 +164,8 @@ func drawChosen(s *Stage, c *Canvas, e Entry) {
 		for _, side := range []spatial.Vec3F{{radius, 0, 0}, {-radius, 0, 0}, {0, 0, radius}, {0, 0, -radius}} {
 			c.Line(e.Pos.Add(side), top.Add(side), style)
 		}
-	case len(e.Outline) == 0 && s.focusOf(e).Contains(e.Bounds):
-		c.WireBox(e.Bounds, render.Style{Color: style.Color, Width: 1.5, Dash: 5, XRay: true})
+	case len(e.Outline) == 0 && e.Kind != coverage.Trap && s.focusOf(e).Contains(e.Bounds): // a trap has a colour of its own
+		c.WireBox(e.Bounds, render.Style{Color: style.Color, Width: 1.5, Dash: 5})
 	}
 	if e.Link == nil {
 		return

@@ -47,14 +47,16 @@ type floorInputs struct {
 
 const (
 	floorOpacity = .8
-	floorMinUp   = .25 // of a unit normal: a little steeper than the steepest face that the audit reports
-	floorStride  = 4   // samples between the lookups along a span; where two differ, each one between is looked up
-	roomRows     = 7   // in the legend, and the colours that rooms take in turn
+	tintOpacity  = .55 // for colourings that cover every floor
+	slopeMinUp   = .25 // of a unit normal: a little steeper than the steepest face that the audit reports
+	floorMinUp   = .65
+	floorStride  = 4 // samples between the lookups along a span; where two differ, each one between is looked up
+	roomRows     = 7 // in the legend, and the colours that rooms take in turn
 )
 
 // classColors are quiet where all is well, so that the faults stand out.
 var classColors = [...]color.NRGBA{
-	coverage.ReachableFloor:   palette.Alpha(palette.Green, .62),
+	coverage.ReachableFloor:   palette.Alpha(palette.Green, .52),
 	coverage.TrapFloor:        palette.Alpha(palette.Orange, .9),
 	coverage.UnreachableFloor: palette.Alpha(palette.Purple, .72),
 	coverage.SteepFloor:       palette.Alpha(palette.Yellow, .6),
@@ -88,9 +90,10 @@ func (o *Floors) visits() *Visits {
 func (o *Floors) Draw(s *Stage, c *Canvas) {
 	inputs := floorInputs{by: o.By, audit: s.Audit, storey: o.Storey}
 	var paint func(*render.Span)
+	minUp := float32(floorMinUp)
 	switch o.By {
 	case ByReach:
-		paint = o.byReach(s, c)
+		paint, minUp = o.byReach(s, c), slopeMinUp
 	case ByRoom:
 		paint = byRoom(s, c)
 	case ByLight:
@@ -109,7 +112,7 @@ func (o *Floors) Draw(s *Stage, c *Canvas) {
 		return
 	}
 	c.Layer(render.Layer{Merge: true, Paint: func(span *render.Span) {
-		if up := span.Normal[1]; span.Mesh == s.mesh && (up > floorMinUp && !span.Back || -up > floorMinUp && span.Back) {
+		if up := span.Normal[1]; span.Mesh == s.mesh && (up > minUp && !span.Back || -up > minUp && span.Back) {
 			paint(span)
 		}
 	}}, version)
@@ -162,7 +165,7 @@ func (s *Stage) RoomColor(room int32) color.NRGBA {
 	if s.Level.Rooms[room].Name == "" {
 		return palette.Grey
 	}
-	return palette.Category(int(room) % roomRows)
+	return palette.Category((int(room) + 4) % roomRows) // from blue, on which the markers show
 }
 
 func byRoom(s *Stage, c *Canvas) func(*render.Span) {
@@ -183,7 +186,7 @@ func byRoom(s *Stage, c *Canvas) func(*render.Span) {
 	}
 	c.Legend(legend)
 	return func(span *render.Span) {
-		span.Fill(palette.Alpha(s.RoomColor(s.Level.Meshes[span.Part].Room), floorOpacity))
+		span.Fill(palette.Alpha(s.RoomColor(s.Level.Meshes[span.Part].Room), tintOpacity))
 	}
 }
 
@@ -212,7 +215,7 @@ func byLight(s *Stage, c *Canvas) func(*render.Span) {
 	return func(span *render.Span) {
 		paintEach(span, func(p spatial.Vec3F) color.NRGBA {
 			if percent, lit := s.LightAt(p); lit {
-				return palette.Alpha(scale.Color(float64(percent&^3)), heatOpacity) // in bands, which need fewer queries
+				return palette.Alpha(scale.Color(float64(percent&^3)), floorOpacity) // in bands, which need fewer queries
 			}
 			return palette.Alpha(unlit.Color, floorOpacity)
 		})

@@ -27,6 +27,9 @@ const (
 	visitsShown    = 20 // ticks between changes of the picture
 )
 
+// visitRamp is the bright part of magma, so that a single trail shows on bare floor.
+var visitRamp = palette.Magma.Part(.5, .97)
+
 // Visits counts how often walkers, and the entities of a game, have entered each square of floor.
 type Visits struct {
 	metre    float32
@@ -121,7 +124,7 @@ func (v *Visits) draw(c *Canvas, whole bool) func(*render.Span) {
 	for most < float64(v.most) {
 		most *= 2
 	}
-	scale := render.Scale{Ramp: costRamp, Min: 1, Max: most, Log: true, Whole: true, Unit: "visits"}
+	scale := render.Scale{Ramp: visitRamp, Min: 1, Max: most, Log: true, Whole: true, Unit: "visits"}
 	line := figure.Plural(v.ticks, "tick") + " so far"
 	if whole {
 		line = "the whole recording: " + figure.Plural(v.ticks, "tick")

@@ -81,3 +81,12 @@ func toByte(t float32) uint8 {
 func hex(rgb uint32) color.NRGBA {
 	return color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}
 }
+
+// Part returns the ramp from one fraction of this one to another.
+func (r *Ramp) Part(from, to float32) *Ramp {
+	var part Ramp
+	for i := range part {
+		part[i] = r.At(from + (to-from)*float32(i)/255)
+	}
+	return &part
+}

@@ -202,8 +202,18 @@ func (p *coveragePanel) countVisits() {
 func (p *coveragePanel) inspect() {
 	c, audit := p.ui, p.stage.Audit
 	c.Section("Findings", true, func() {
-		p.drawProgress()
+		if p.auditing.busy() && p.stopped == "" {
+			p.drawProgress()
+		} else if audit != nil {
+			p.drawTotals()
+		}
+		if p.stopped != "" {
+			if c.Paragraph(p.stopped, ui.Style{Color: ui.Rejected}); c.Button("Audit again") {
+				p.asked = auditInputs{}
+			}
+		}
 		if audit != nil {
+			p.drawChange()
 			p.drawList()
 		}
 	})
@@ -215,26 +225,20 @@ func (p *coveragePanel) inspect() {
 	}
 }
 
+// drawProgress takes the place of the totals, so that the list under it holds still.
 func (p *coveragePanel) drawProgress() {
-	c := p.ui
-	switch now := p.progress.Load(); {
-	case p.stopped != "":
-		c.Paragraph(p.stopped, ui.Style{Color: ui.Rejected})
-		if c.Button("Audit again") {
-			p.asked = auditInputs{}
+	c, now := p.ui, p.progress.Load()
+	r := c.Next(0, ui.RowHeight)
+	if c.At(r.CutRight(60)).Button("Cancel##audit") {
+		p.auditing.stop()
+		if p.stopped = "The audit was cancelled."; p.stage.Audit != nil {
+			p.stopped += " These findings are from before the last change."
 		}
-	case p.auditing.busy():
-		c.Row([]float32{0, 64}, func() {
-			c.Label(fmt.Sprintf("%.0f%%, %s", 100*now.fraction, now.what), ui.Style{Size: 12, Color: ui.Dim})
-			if c.Button("Cancel##audit") {
-				p.auditing.stop()
-				if p.stopped = "The audit was cancelled."; p.stage.Audit != nil {
-					p.stopped += " These findings are from before the last change."
-				}
-			}
-		})
-		c.Progress("", float32(now.fraction))
 	}
+	r.CutRight(4)
+	c.Fill(r, 4, ui.Background)
+	c.Fill(ui.Rect{X: r.X, Y: r.Y, W: r.W * float32(now.fraction), H: r.H}, 4, ui.Fade(ui.Accent, .35))
+	c.Text(r.Inset(6, 0), fmt.Sprintf("%.0f%%, %s", 100*now.fraction, now.what), ui.Style{Size: 12})
 }
 
 func (p *coveragePanel) click(thing, surface overlays.Target) bool {

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"plumbline/internal/coverage"
 	"plumbline/overlays"
@@ -43,8 +42,8 @@ func (w *window) reaudited() {
 // selected lets the camera arrive, and returns the selected finding.
 func (w *window) selected() overlays.Entry {
 	w.t.Helper()
-	w.Wait(time.Second)
-	w.Wait(time.Second)
+	w.app.camera.glide = min(w.app.camera.glide, 1e-9)
+	w.Step(2)
 	e, ok := w.app.stage.Entry(w.app.stage.Selected)
 	if !ok {
 		w.t.Fatal("no finding is selected")
@@ -148,10 +147,9 @@ func TestCoverageFollowsTheAgentAndWhatIsPlaced(t *testing.T) {
 
 func TestCoverageWalksAsTheAgentOfTheSliders(t *testing.T) {
 	w, _ := startAudited(t, "headroom")
-	w.Press("N")
+	w.Click("Low ceiling")
 	e := w.selected()
 	passes := func() bool {
-		w.Click("Walk up to it")
 		w.In.Held = []ui.Key{"W"}
 		w.Step(1)
 		w.play(70)
@@ -160,10 +158,14 @@ func TestCoverageWalksAsTheAgentOfTheSliders(t *testing.T) {
 		pose.Eye[1] = e.Pos[1]
 		return w.app.stage.FromProbe && pose.Eye.Sub(e.Pos).Dot(pose.Forward) > 0
 	}
-	if passes() {
+	if w.Click("Walk up to it"); passes() {
 		t.Error("it passed under a ceiling that is too low")
 	}
 	w.app.tuner.wanted.Agent.Height, w.app.playback.playing = .9, false
+	w.Press("C")
+	w.Click("Walk")
+	_, _, forward := w.app.stage.Observer.Basis()
+	w.ClickAt(w.over(e.Pos.Sub(spatial.Vec3D{forward[0], 0, forward[2]}.F().Unit().Scale(2))), ui.LeftButton)
 	if !passes() {
 		t.Error("a shorter agent did not pass")
 	}
@@ -186,4 +188,30 @@ func TestCoverageCanBeCancelledAndRunAgain(t *testing.T) {
 	w.Click("Audit again")
 	w.idle()
 	w.want("Whole level")
+}
+
+func TestCoverageShowsTheVisitsOfAWholeRecording(t *testing.T) {
+	live := start(t, yard(t))
+	live.play(90)
+	path := filepath.Join(t.TempDir(), "run.plumb")
+	held, _, err := live.app.deck.Held()
+	if err == nil {
+		err = held.Save(t.Context(), path)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := start(t, path)
+	w.Press("6")
+	w.Click("Reach")
+	w.Click("Visits")
+	w.idle()
+	visits := overlays.PainterOf[*overlays.Floors](w.app.stage).Visits
+	if visits == nil {
+		t.Fatal("the recording was not gone through")
+	}
+	walker := live.app.stage.World.Entity(0)
+	if last := walker.Center.Sub(spatial.Vec3F{0, walker.Half[1], 0}); visits.At(last) == 0 {
+		t.Errorf("a walker ends the recording at %v, which has no visit", last)
+	}
 }

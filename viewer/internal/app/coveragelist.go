@@ -119,7 +119,6 @@ func (p *coveragePanel) shortcuts() {
 func (p *coveragePanel) drawList() {
 	c, s, l := p.ui, p.stage, &p.list
 	audit := s.Audit
-	p.drawTotals()
 	if len(audit.Entries) == 0 {
 		return
 	}
@@ -142,6 +141,9 @@ func (p *coveragePanel) drawList() {
 	selected, spare := l.row(s.Selected), float32(430)
 	if s.Selected.Kind == overlays.Finding {
 		spare = 516
+	}
+	if audit.Diff != nil {
+		spare += ui.RowHeight
 	}
 	picked := c.List("findings", ui.List{
 		Count: len(l.rows), Selected: &selected, Empty: "Nothing matches.",
@@ -166,39 +168,47 @@ func (p *coveragePanel) drawList() {
 	}
 }
 
-// drawTotals counts the findings, and says what the last change did to them.
-func (p *coveragePanel) drawTotals() {
-	c, audit := p.ui, p.stage.Audit
-	type total struct {
-		count int
-		text  string
-		color ui.Color
-	}
-	line := func(totals ...total) {
-		r := c.Next(0, 16)
-		for _, t := range totals {
-			style := ui.Style{Color: t.color}
-			if t.count == 0 {
-				style.Color = ui.Dim
-			}
-			c.Text(r.CutLeft(min(ui.TextWidth(t.text, style)+12, r.W)), t.text, style)
+// total is a count in words. Its colour is used unless it is zero.
+type total struct {
+	count int
+	text  string
+	color ui.Color
+}
+
+func (p *coveragePanel) drawCounts(r ui.Rect, totals ...total) {
+	for _, t := range totals {
+		style := ui.Style{Color: t.color}
+		if t.count == 0 {
+			style.Color = ui.Dim
 		}
+		p.ui.Text(r.CutLeft(min(ui.TextWidth(t.text, style)+12, r.W)), t.text, style)
 	}
+}
+
+func (p *coveragePanel) drawTotals() {
+	r, audit := p.ui.Next(0, ui.RowHeight), p.stage.Audit
 	errors, warnings, notes := audit.Count(coverage.Error), audit.Count(coverage.Warning), audit.Count(coverage.Note)
 	switch {
 	case len(audit.Start.Points) == 0:
-		line(total{1, "Nothing was audited.", ui.Rejected})
+		p.ui.Text(r, "There is nowhere to start.", ui.Style{Color: ui.Rejected})
 	case errors+warnings+notes == 0:
-		line(total{1, "Nothing to fix.", ui.Hit})
+		p.ui.Text(r, "Nothing to fix.", ui.Style{Color: ui.Hit})
 	default:
-		line(total{errors, figure.Plural(errors, "error"), ui.Fault}, total{warnings, figure.Plural(warnings, "warning"), ui.Rejected},
-			total{notes, figure.Plural(notes, "note"), ui.Ink})
+		p.drawCounts(r, total{errors, figure.Plural(errors, "error"), ui.Fault},
+			total{warnings, figure.Plural(warnings, "warning"), ui.Rejected}, total{notes, figure.Plural(notes, "note"), ui.Ink})
 	}
-	if d := audit.Diff; d != nil {
-		c.Text(c.Next(0, 14), p.change.cause+":", ui.Style{Size: 12, Color: ui.Dim})
-		line(total{len(d.New), figure.Count(len(d.New)) + " new", ui.Fault}, total{len(d.Fixed), figure.Count(len(d.Fixed)) + " fixed", ui.Hit},
-			total{0, figure.Count(len(d.Unchanged)) + " unchanged", ui.Dim})
+}
+
+// drawChange says what the last change did to the findings.
+func (p *coveragePanel) drawChange() {
+	c, d := p.ui, p.stage.Audit.Diff
+	if d == nil {
+		return
 	}
+	r := c.Next(0, 32)
+	c.Text(r.CutTop(14), p.change.cause+":", ui.Style{Size: 12, Color: ui.Dim})
+	p.drawCounts(r, total{len(d.New), figure.Count(len(d.New)) + " new", ui.Fault}, total{len(d.Fixed), figure.Count(len(d.Fixed)) + " fixed", ui.Hit},
+		total{len(d.Unchanged), figure.Count(len(d.Unchanged)) + " unchanged", ui.Dim})
 }
 
 func (p *coveragePanel) drawFinding(e overlays.Entry) {
