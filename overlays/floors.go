@@ -34,6 +34,7 @@ type Floors struct {
 	Visits *Visits          // of a whole recording; nil shows those of the ticks that have been played
 
 	played  Visits
+	latest  int // the last tick in played
 	version Version[floorInputs]
 }
 
@@ -77,7 +78,13 @@ func (a *Audit) ClassSwatches() (rows []render.Swatch) {
 	return rows
 }
 
-func (o *Floors) observe(w *world.World) { o.played.note(w.Frame, w.Ground, float32(w.UnitsPerMetre)) }
+// observe passes over the ticks that are played again after going back.
+func (o *Floors) observe(w *world.World) {
+	if o.played.ticks == 0 || w.Frame.Tick > o.latest {
+		o.latest = w.Frame.Tick
+		o.played.note(w.Frame, w.Ground, float32(w.UnitsPerMetre))
+	}
+}
 
 func (o *Floors) visits() *Visits {
 	if o.Visits != nil {
