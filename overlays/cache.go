@@ -1,6 +1,7 @@
 package overlays
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"slices"
@@ -17,7 +18,8 @@ import (
 // Cache draws the outcomes of look-aheads as a heatmap on the floors where they were asked. It fades by ticks,
 // not by the clock, and starts afresh when the cache does.
 type Cache struct {
-	fade    int // seconds; zero for the default
+	fade    int  // seconds; zero for the default
+	game    bool // the look-ups are a game's, in its own cache
 	log     cacheLog
 	heat    tileMap
 	heated  uint64
@@ -70,9 +72,27 @@ func (k *Cache) observe(w *world.World) {
 				place: place{e.A[0], e.A[2], e.N}, y: storeyOf(w.Answers.HeightsOf(i), e.A[1], gap),
 				tick: int32(w.Ticks), outcome: cacheOutcomeOf(w.Costs[i].Paths), lane: uint8(world.LaneOf(e.ID)),
 			}, e.ID)
+		} else if e.Op == workload.GameCache && e.A.Finite() {
+			k.observeGame(w, e)
 		}
 	}
 }
+
+// observeGame notes a game's look-up on the floor under it. A log does not say which tier hit, so all count as shared.
+func (k *Cache) observeGame(w *world.World, e *workload.Event) {
+	detail := cmp.Or(w.Frame.DetailOf(e), &workload.Detail{})
+	v := visit{place: place{e.A[0], e.A[2], -1}, y: e.A[1], tick: int32(w.Ticks), outcome: CacheMiss}
+	if floor, _ := w.Ground.Columns.Room(e.A.Add(spatial.Vec3F{0, float32(w.UnitsPerMetre) / 2, 0}), nil); floor.Found {
+		v.y = floor.Y
+	}
+	if detail.Hit {
+		v.outcome = SharedHit
+	}
+	k.game, k.log.add(v, e.N).Key = true, fmt.Sprintf("%.200s", detail.Name)
+}
+
+// OfGame reports whether the heatmap is of a game's own cache.
+func (k *Cache) OfGame() bool { return k.game }
 
 func (k *Cache) forget() { k.log = cacheLog{visits: k.log.visits[:0], columns: k.log.columns[:0]} }
 
@@ -183,7 +203,10 @@ func (k *Cache) legend(s *Stage, side float32) render.Legend {
 	if s.InLandscape() && s.Landscape.heated(s) {
 		l.Lines = nil // the terrain's legend needs the room
 	}
-	if counts.Total() == 0 {
+	if k.game {
+		l.Title, l.Swatches = fmt.Sprintf("The game's cache: %s in %d s", figure.Plural(counts.Total(), "look-up"), seconds), l.Swatches[SharedHit:]
+		l.Swatches[0].Label = "hit"
+	} else if counts.Total() == 0 {
 		l.Title, l.Lines = "Cache: no look-aheads yet", []string{"Entities look ahead as they walk."}
 	}
 	return l

@@ -51,6 +51,8 @@ type ColumnHistory struct {
 	ComputedBy int32 // the asker of that miss
 	ReusedBy   uint8 // a bit for each lane that has hit it since
 
+	Key string // of a game's latest look-up here, whose ComputedBy is its worker
+
 	place place
 }
 
@@ -143,7 +145,7 @@ func (l *cacheLog) admit(p place) *ColumnHistory {
 	return oldest
 }
 
-func (l *cacheLog) add(v visit, asker int32) {
+func (l *cacheLog) add(v visit, asker int32) *ColumnHistory {
 	h := l.find(v.place)
 	if h == nil {
 		h = l.admit(v.place)
@@ -159,6 +161,7 @@ func (l *cacheLog) add(v visit, asker int32) {
 		l.visits = slices.Delete(l.visits, 0, extra)
 	}
 	l.visits = append(l.visits, v)
+	return h
 }
 
 // storeyOf returns the height, among a column's, that is nearest to an asker's and within gap, or else the asker's.

@@ -18,6 +18,7 @@ func (h *highlight) Draw(s *Stage, c *Canvas) {
 	h.selected.draw(s, c, s.Selected, palette.Accent)
 	h.hovered.draw(s, c, s.Hovered, palette.Text)
 	s.drawQuestioned(c)
+	s.drawDispute(c)
 }
 
 // meshTint remembers the meshes of a target, which take a pass over the level to find.

@@ -43,6 +43,8 @@ func (s *Stage) AskerName(asker int32) string {
 		return "your query"
 	case asker < 0:
 		return "the game"
+	case s.Name(asker) != "":
+		return fmt.Sprintf("%.60q", s.Name(asker))
 	case e != nil:
 		return fmt.Sprint(e.Kind, " ", asker)
 	}

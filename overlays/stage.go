@@ -34,6 +34,8 @@ type Stage struct {
 	Selected, Hovered Target
 	Questioned        Target // the entity or triangle of "why not this one?"
 
+	Disputed Dispute // a game's wrong answer, or zero
+
 	Landscape *Landscape // what the level stands in; nil for nothing
 	Audit     *Audit     // what the Coverage view shows; nil until there is one
 
@@ -191,7 +193,7 @@ func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image
 		}
 		c.versions = append(c.versions, 0) // keeps one painter's versions from being taken for the next one's
 	}
-	muted := len(c.layers) > 0 || s.ShownTree() != nil
+	muted := len(c.layers) > 0 || s.ShownTree() != nil || s.Disputed.Disagreement != nil
 	if s.InLandscape() {
 		s.Landscape.draw(s, c)
 	}

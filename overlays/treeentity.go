@@ -86,12 +86,19 @@ func (t *EntityTree) Map(s *Stage) *TreeMap {
 
 func (t *EntityTree) forget() { t.read = treeMoment{} }
 
-// treesQuery returns the followed query if it asks the entities' trees, or else what the probe sees.
+// treesQuery returns the followed query if it asks the entities' trees, or else what the probe sees, or
+// with no probe the tick's first sphere or box.
 func treesQuery(s *Stage) *world.Explanation {
 	x, frame := s.Explained(), s.World.Frame
 	switch {
 	case x == nil || x.Event.Mask == 0 || world.IndexOf(x.Event.Op) == world.HashGrid:
-		return s.World.Explain(play.Query{Asker: workload.Probe, Op: workload.Seen}.In(frame))
+		if seen := (play.Query{Asker: workload.Probe, Op: workload.Seen}).In(frame); seen >= 0 {
+			return s.World.Explain(seen)
+		}
+		if i := slices.IndexFunc(frame.Events, func(e workload.Event) bool { return e.Op == workload.Sphere || e.Op == workload.Box }); i >= 0 {
+			return s.World.Ask(frame.Events[i], frame.DetailOf(&frame.Events[i]))
+		}
+		return nil
 	case s.Crowd == nil || s.Followed().In(frame) < 0: // the trees may have changed since, and its nodes be gone
 		return s.World.Ask(x.Event, x.Detail)
 	}

@@ -14,13 +14,13 @@ func init() {
 }
 
 type windowCommand struct {
-	Files []string `arg:"" optional:"" name:"file" help:"A level or a recording. The built-in one if left out."`
+	Files []string `arg:"" optional:"" name:"file" help:"A level or a recording, and after it a game's log. The built-in one if left out."`
 	sceneFaultFlags
 	levelFlags
 }
 
 func (*windowCommand) Help() string {
-	return "Press ? in the window for its controls." + sceneFaultHelp() + examples("plumbline", "plumbline level.glb --layout flat", "plumbline run.plumb")
+	return "Press ? in the window for its controls." + sceneFaultHelp() + examples("plumbline", "plumbline level.glb --layout flat", "plumbline run.plumb", "plumbline level.glb game.jsonl")
 }
 
 func (w *windowCommand) Run(c *console) error {

@@ -19,9 +19,12 @@ var (
 	errQuiet = fmt.Errorf("%w", ErrWait)
 )
 
-// Follower reads a log that is still being written. It never blocks, and holds a last line back until it ends.
+// Follower reads a log that is still being written. It never blocks, and holds a last line back until it ends,
+// or until the writer has paused after its closing brace.
 type Follower struct {
-	Counts  // as of the latest call of Next
+	Counts        // as of the latest call of Next, like the two below
+	Offset  int64 // about how many of the file's bytes are behind it
+	AtEnd   bool  // all that the game has written has been given out
 	problem func(Problem)
 	items   chan followed
 	stop    chan struct{}
@@ -34,6 +37,7 @@ type followed struct {
 	problem *Problem
 	err     error
 	counts  Counts
+	offset  int64
 }
 
 // Follow starts to read a file, and looks at it again at each interval once it has reached the end.
@@ -58,7 +62,7 @@ func (f *Follower) Next() (*Record, error) {
 				f.err = os.ErrClosed
 				break
 			}
-			f.Counts = item.counts
+			f.Counts, f.Offset, f.AtEnd = item.counts, item.offset, errors.Is(item.err, errQuiet)
 			switch {
 			case item.problem != nil && f.problem != nil:
 				f.problem(*item.problem)
@@ -94,6 +98,7 @@ type tail struct {
 	interval time.Duration
 	offset   int64
 	mark     []byte // the bytes before offset
+	lent     []byte // a line end that was given out before the game wrote it
 	ended    error  // why this pass over the file is over
 	reader   *Reader
 }
@@ -111,7 +116,7 @@ func (t *tail) run(options Options) {
 			}
 		case errors.Is(err, ErrRestart):
 			t.send(followed{err: errQuiet})
-			t.offset, t.mark, t.ended = 0, nil, nil
+			t.offset, t.mark, t.lent, t.ended = 0, nil, nil, nil
 			t.reader = NewReader(t.path, t, options)
 			t.send(followed{err: ErrRestart})
 		default:
@@ -122,7 +127,7 @@ func (t *tail) run(options Options) {
 }
 
 func (t *tail) send(item followed) bool {
-	item.counts = t.reader.Counts
+	item.counts, item.offset = t.reader.Counts, t.offset
 	select {
 	case t.follower.items <- item:
 		return true
@@ -141,13 +146,18 @@ func (t *tail) Read(p []byte) (int, error) {
 			t.offset += int64(n)
 			t.mark = append(t.mark, p[max(n-markLength, 0):n]...)
 			t.mark = t.mark[max(len(t.mark)-markLength, 0):]
-			return n, nil
+			if n = t.repay(p[:n]); n > 0 {
+				return n, nil
+			}
+			waits = -1
 		case err != nil && !errors.Is(err, io.EOF):
 			t.ended = err
 		case t.replaced():
 			t.ended = ErrRestart
 		default:
-			if waits == 1 {
+			if waits == 1 && t.lend() {
+				return copy(p, t.lent), nil
+			} else if waits == 1 {
 				t.send(followed{err: errQuiet})
 			}
 			select {
@@ -158,6 +168,31 @@ func (t *tail) Read(p []byte) (int, error) {
 		}
 	}
 	return 0, t.ended
+}
+
+// lend ends a last line whose braces are closed, since a finished log may lack its last line end.
+func (t *tail) lend() bool {
+	line := t.mark[bytes.LastIndexByte(t.mark, '\n')+1:]
+	if t.lent != nil || bytes.Count(line, []byte("{")) > bytes.Count(line, []byte("}")) {
+		return false
+	}
+	for _, brace := range []string{"}\x00", "\x00}", "}"} { // UTF-16 in either order, and UTF-8
+		if bytes.HasSuffix(line, []byte(brace)) {
+			t.lent = bytes.ReplaceAll([]byte(brace), []byte("}"), []byte("\n"))
+			return true
+		}
+	}
+	return false
+}
+
+// repay takes a line end that was lent out of the start of some new bytes, and returns how many are left.
+func (t *tail) repay(p []byte) int {
+	lent := t.lent
+	t.lent = nil
+	if at := bytes.Index(p[:min(len(p), 2*len(lent))], lent); lent != nil && at >= 0 { // it may follow a carriage return
+		return copy(p, p[at+len(lent):])
+	}
+	return len(p)
 }
 
 // rewritten reports whether what was last read is no longer there.

@@ -133,6 +133,18 @@ func (h *Header) set(key, value string) (known bool, err error) {
 	return true, err
 }
 
+// Pairs returns the header as [Options.Header] takes it, so that it overrides every field of another.
+func (h *Header) Pairs() []string {
+	pairs := []string{
+		"axes=" + h.Axes.String(), fmt.Sprint("scale=", h.scale()), fmt.Sprint("cellSize=", h.CellSize), fmt.Sprint("floorDepth=", h.FloorDepth),
+		fmt.Sprint("ignoreBackFaces=", h.IgnoreBackFaces), fmt.Sprint("excludeEdges=", h.ExcludeEdges), fmt.Sprint("quiz=", h.Quiz),
+	}
+	if h.HasTolerance {
+		pairs = append(pairs, fmt.Sprint("tolerance=", h.Tolerance))
+	}
+	return pairs
+}
+
 // String returns the header as a line of a log, with no line end.
 func (h *Header) String() string {
 	b := fmt.Appendf(nil, `{"plumbline":%d`, Version)

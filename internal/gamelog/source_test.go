@@ -134,3 +134,30 @@ func TestReadAheadGivesTheSameRecords(t *testing.T) {
 	}
 	ReadAhead(NewReader("log", strings.NewReader(text), Options{})).Stop()
 }
+
+func TestFollowGivesALastLineWithNoEndAndKeepsItsNumbers(t *testing.T) {
+	const line = `{"op":"clear"}`
+	path := filepath.Join(t.TempDir(), "game.jsonl")
+	file, err := os.Create(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close() //nolint:errcheck // each write is checked
+	follower, err := Follow(path, time.Millisecond, Options{Problem: func(p Problem) { t.Error(p) }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer follower.Close()
+	for i, text := range []string{line, "\r\n" + line, "\n" + line + "\n"} {
+		if _, err := file.WriteString(text); err != nil {
+			t.Fatal(err)
+		}
+		r, err := follower.Next()
+		for start := time.Now(); errors.Is(err, ErrWait) && time.Since(start) < time.Minute; r, err = follower.Next() {
+			time.Sleep(time.Millisecond)
+		}
+		if err != nil || r.Line != i+1 {
+			t.Fatalf("write %d gave %+v, %v", i, r, err)
+		}
+	}
+}

@@ -37,6 +37,13 @@ func (r *Recording) Play(site *play.Site) (*Playback, error) {
 	return p, nil
 }
 
+// Continue goes on in a later recording of the same [Ring], which has dropped some frames from the start. The world is
+// left as it is, so seek if its frame was among those.
+func (p *Playback) Continue(later *Recording, dropped int) {
+	p.Recording, p.reader.recording, p.reader.block = later, later, nil
+	p.reader.next -= dropped
+}
+
 // Position returns the position of the frame that the world shows, or -1 before the first.
 func (p *Playback) Position() int { return p.reader.next - 1 }
 

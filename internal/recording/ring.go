@@ -36,6 +36,9 @@ func NewRing(p *play.Player, source string) *Ring {
 	return r
 }
 
+// Keep sets other limits than RingTicks and RingBytes. Call it before the first Add.
+func (r *Ring) Keep(ticks int, bytes int64) { r.maxTicks, r.maxBytes = ticks, bytes }
+
 func (r *Ring) keep(b block) error {
 	r.blocks = append(r.blocks, b)
 	size := r.bytes.Load() + b.bytes()

@@ -48,6 +48,25 @@ func Recorded(p *recording.Playback) (*Deck, error) {
 	return d, p.Recording.Summaries(0, p.Recording.Len(), func(_ int, s *recording.Summary) { d.chart.add(s) })
 }
 
+// Grow goes on in a later state of the deck's recording, which a [recording.Ring] is still making, and whose first frame
+// has some position. If that has dropped the frame on show, the deck moves to its first.
+func (d *Deck) Grow(later *recording.Recording, first int) (moved bool, err error) {
+	if later == d.replay.Recording { // the deck has only now learnt where it starts
+		d.offset, d.chart.First = first, first
+		return false, nil
+	}
+	d.replay.Continue(later, first-d.offset)
+	if d.offset = first; d.chart.End() < first {
+		d.chart = Chart{First: first}
+	}
+	err = later.Summaries(d.chart.End()-first, later.Len(), func(_ int, s *recording.Summary) { d.chart.add(s) })
+	if d.keepLast(later.Len()); err != nil || d.Position() >= first {
+		return false, err
+	}
+	d.replay.Continue(later, 1) // so that the seek does not take the world for the one just before
+	return true, d.Seek(first)
+}
+
 // Capture makes any source that ends seekable: it plays the player to the end, and keeps the frames in memory,
 // compressed. It calls each, unless that is nil, after every frame with its position. The source is named in words.
 func Capture(ctx context.Context, p *play.Player, source string, each func(position int)) (*recording.Playback, error) {

@@ -52,6 +52,7 @@ type App struct {
 	land     *overlays.Landscape // nil unless the config asks for one
 	notices  notices
 	sidebar  sidebar
+	log      logPanel
 	asking   bool // the next click in the scene asks why not
 	helping  bool
 

@@ -43,11 +43,15 @@ func cacheFeature(a *App) feature {
 			}
 		},
 		controls: func() {
-			if a.stage.On("cache") {
+			if a.stage.On("cache") && !p.painter().OfGame() {
 				a.ui.Section("Look-ahead cache", true, p.drawControls)
 			}
 		},
 		inspect: func() {
+			if p.painter().OfGame() {
+				p.inspectGame()
+				return
+			}
 			if t := a.stage.Selected; t.Kind == overlays.CacheColumn {
 				a.ui.Section("Cached column", true, func() { p.inspectColumn(t) })
 			}
@@ -170,7 +174,9 @@ func (p *cachePanel) describeColumn(t overlays.Target) string {
 		return ""
 	}
 	text := "column " + figure.Number(t.Point[0]) + ", " + figure.Number(t.Point[2])
-	if h, ok := p.painter().History(p.stage, t); ok {
+	if h, ok := p.painter().History(p.stage, t); ok && p.painter().OfGame() {
+		return fmt.Sprintf("key %.60q, asked %s", h.Key, figure.Plural(h.Counts.Total(), "time"))
+	} else if ok {
 		text += fmt.Sprintf(": %s %s ago, asked %s", h.Latest, figure.Plural(p.stage.World.Ticks-int(h.LatestAt), "tick"), figure.Plural(h.Counts.Total(), "time"))
 	}
 	return text
@@ -210,6 +216,26 @@ func (p *cachePanel) inspectColumn(t overlays.Target) {
 	}
 	p.listRow("reused by", "lane", uint64(h.ReusedBy), "nobody yet")
 	p.listOutcomes("column outcomes", h.Counts)
+}
+
+// inspectGame shows what a log says of the game's own cache.
+func (p *cachePanel) inspectGame() {
+	c, s := p.ui, p.stage
+	outcomes := func(counts overlays.CacheCounts) {
+		c.KeyValue("hits", figure.Count(counts[overlays.SharedHit]))
+		c.KeyValue("misses", figure.Count(counts[overlays.CacheMiss]))
+	}
+	if h, ok := p.painter().History(s, s.Selected); ok && s.Selected.Kind == overlays.CacheColumn {
+		c.Section("Look-ups at this place", true, func() {
+			if p.textRow("latest key", h.Key); h.ComputedAt > 0 {
+				p.textRow("computed", fmt.Sprintf("by worker %d, %s ago", h.ComputedBy, figure.Plural(s.World.Ticks-int(h.ComputedAt), "tick")))
+			}
+			outcomes(h.Counts)
+		})
+	}
+	if counts, _ := p.painter().Recent(s); s.On("cache") {
+		c.Section("The game's cache", true, func() { outcomes(counts) })
+	}
 }
 
 // placeRows says where in a shared table a key belongs, if there is such a table.

@@ -14,6 +14,7 @@ var features = []func(*App) feature{
 	timelineFeature,
 	recordFeature,
 	selectionFeature,
+	logFeature,
 	compareFeature,
 	entityFeature,
 	crowdFeature,

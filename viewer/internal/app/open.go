@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -74,7 +75,7 @@ type opener struct {
 }
 
 func (a *App) startOpener() {
-	a.opener.dialog.Extensions = extensions
+	a.opener.dialog.Extensions = slices.Concat(extensions, logExtensions)
 	watcher, err := files.NewWatcher(settle)
 	if err != nil {
 		a.warn("watch", "Changed files will not be reloaded by themselves; press F5. "+err.Error())

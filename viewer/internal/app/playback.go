@@ -35,10 +35,11 @@ func (a *App) advance() {
 	}
 }
 
-// tick plays one tick. At the end of the source, or on an error, it pauses.
+// tick plays one tick. At the end of the source, or on an error, it pauses; a log that is followed may yet grow.
 func (a *App) tick() {
 	if err := a.deck.Step(); err != nil {
-		if a.playback.playing = false; !errors.Is(err, io.EOF) {
+		ended := errors.Is(err, io.EOF)
+		if a.playback.playing = ended && a.log.tailing && a.playback.playing; !ended {
 			a.fail("play", err)
 		}
 		return

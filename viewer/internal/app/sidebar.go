@@ -15,7 +15,15 @@ type sidebar struct {
 func (a *App) drawSidebar(r ui.Rect) {
 	c := a.ui
 	c.Pane(r)
-	c.At(r.CutTop(32).Inset(ui.Pad, 2)).Tabs("sidebar", &a.sidebar.tab, "Controls", "Outliner")
+	tabs := []string{"Controls", "Outliner", logTab: "Log"}
+	if a.log.openLog == nil {
+		tabs = tabs[:logTab]
+	}
+	c.At(r.CutTop(32).Inset(ui.Pad, 2)).Tabs("sidebar", &a.sidebar.tab, tabs...)
+	if a.sidebar.tab == logTab {
+		c.Area(r.Inset(ui.Pad, ui.Pad), a.drawLog)
+		return
+	}
 	if a.sidebar.tab == 1 {
 		c.Area(r.Inset(ui.Pad, ui.Pad), a.drawOutliner)
 		return
