@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	cellStepBits  = 12
-	cellSteps     = 1 << cellStepBits // positions across one cell
 	borderLevels  = 16
 	borderOpacity = .45
 
@@ -120,13 +118,6 @@ var cellColors = func() (table [256][borderLevels]color.NRGBA) {
 	return table
 }()
 
-// cellColor takes an opacity of 256ths.
-func cellColor(shade uint8, darkness, opacity int) color.NRGBA {
-	c := cellColors[shade][darkness&(borderLevels-1)]
-	c.A = uint8(int(c.A) * opacity >> 8)
-	return c
-}
-
 func (c *cellChart) paint(span *render.Span) {
 	rise := max(span.Normal[1], -span.Normal[1])
 	if rise < wallLean {
@@ -138,7 +129,9 @@ func (c *cellChart) paint(span *render.Span) {
 	}
 	if c.levels == nil {
 		whole := c.grid.CellAt(0, 0)
-		span.Fill(cellColor(c.shades[whole.Count()], 0, opacity))
+		fill := cellColors[c.shades[whole.Count()]][0]
+		fill.A = uint8(int(fill.A) * opacity >> 8)
+		span.Fill(fill)
 		span.Border(whole.Rect(), 1.5, cellBorder)
 		return
 	}
@@ -151,45 +144,39 @@ func (c *cellChart) paint(span *render.Span) {
 	first, last := &span.Pos[0], &span.Pos[len(span.Pos)-1]
 	if k == 0 && (c.beyond(first) || c.beyond(last)) {
 		for i := 0; i < len(span.Pos); {
-			i = c.paintCell(span, i, footprint, 0, opacity, true)
+			i = c.paintCell(span, i, footprint, 0, true)
 		}
+		span.BlendInk(opacity)
 		return
 	}
 	level, open := &c.levels[k], c.divided != nil && c.side > 3*leastTexel*point
-	var alongX, alongZ borderFade
+	lattice := render.Lattice{Origin: c.origin, StepsPerUnit: level.perUnit * render.LatticeSteps, Cells: [2]int32{int32(level.nx), int32(level.nz)}}
 	if k == 0 {
-		alongX, alongZ = newBorderFade(c.side/(footprint[0]+1e-20)), newBorderFade(c.side/(footprint[2]+1e-20))
+		lattice.Peak[0], lattice.Slope[0] = borderFade(c.side / (footprint[0] + 1e-20))
+		lattice.Peak[1], lattice.Slope[1] = borderFade(c.side / (footprint[2] + 1e-20))
 	}
-	positions, origin, perUnit := span.Pos, c.origin, level.perUnit*cellSteps
-	for i := 0; i < len(positions); {
-		u := max(0, min(level.nx*cellSteps-1, int((positions[i][0]-origin[0])*perUnit)))
-		v := max(0, min(level.nz*cellSteps-1, int((positions[i][2]-origin[1])*perUnit)))
-		at := v>>cellStepBits*level.nx + u>>cellStepBits
-		if open && c.divided[at] {
-			i = c.paintCell(span, i, footprint, level.shades[at], opacity, false)
-			continue
+	cells, borders := span.Cells(lattice)
+	ink, shades := span.Ink(), level.shades
+	for i, at := range cells {
+		ink[i] = cellColors[shades[at]][borders[i]&(borderLevels-1)]
+	}
+	for i := 0; open && i < len(cells); {
+		if at := cells[i]; c.divided[at] {
+			i = c.paintCell(span, i, footprint, shades[at], false)
+		} else {
+			i++
 		}
-		span.Blend(i, cellColor(level.shades[at], max(alongX.at(u), alongZ.at(v)), opacity))
-		i++
 	}
+	span.BlendInk(opacity)
 }
 
-// borderFade is how dark a border is by the distance from it, in whole numbers so that a sample needs no branch.
-type borderFade struct{ peak, slope int }
-
-// newBorderFade suits a cell that is this many points across. Borders vanish as their cell gets too small to see.
-func newBorderFade(across float32) borderFade {
-	peak := borderStrength(across) * (borderLevels - .5) * (1 << 16)
-	return borderFade{int(peak), int(peak * min(across/cellSteps, 1))}
+// borderFade suits a cell that is this many points across. Borders vanish as their cell gets too small to see.
+func borderFade(across float32) (peak, slope int32) {
+	darkest := borderStrength(across) * (borderLevels - .5) * (1 << 16)
+	return int32(darkest), int32(darkest * min(across/render.LatticeSteps, 1))
 }
 
 func borderStrength(across float32) float32 { return max(0, min(1, (across-3)/6)) }
-
-// at returns the darkness at a position, counted in cellSteps.
-func (f borderFade) at(position int) int {
-	inside := min(position&(cellSteps-1), ^position&(cellSteps-1))
-	return max(0, f.peak-inside*f.slope) >> 16
-}
 
 // beyond reports whether a point is well outside the regular cells, where edge cells stretch and have no borders.
 func (c *cellChart) beyond(p *spatial.Vec3F) bool {
@@ -198,9 +185,9 @@ func (c *cellChart) beyond(p *spatial.Vec3F) bool {
 	return u < -.1 || v < -.1 || u > float32(top.nx)+.1 || v > float32(top.nz)+.1
 }
 
-// paintCell paints the real cell under sample i, with its border, and returns the first sample past it. A cell too
+// paintCell inks the real cell under sample i, with its border, and returns the first sample past it. A cell too
 // small to see takes the shade of the top-level cell round it, unless it is painted alone.
-func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F, around uint8, opacity int, alone bool) int {
+func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F, around uint8, alone bool) int {
 	cell := c.grid.CellAt(span.Pos[i][0], span.Pos[i][2])
 	r, kx, kz := cell.Rect(), 1/(footprint[0]+1e-20), 1/(footprint[2]+1e-20)
 	across := min((r.Max[0]-r.Min[0])*kx, (r.Max[1]-r.Min[1])*kz) // points
@@ -208,7 +195,7 @@ func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F,
 	if seen := across/leastTexel - .5; seen < 1 && !alone {
 		shade = uint8(float32(around) + max(seen, 0)*(float32(shade)-float32(around)) + .5)
 	}
-	strength := borderStrength(across) * (borderLevels - .5)
+	ink, strength := span.Ink(), borderStrength(across)*(borderLevels-.5)
 	for from := i; i < len(span.Pos); i++ {
 		p := &span.Pos[i]
 		inside := min((p[0]-r.Min[0])*kx, (r.Max[0]-p[0])*kx, (p[2]-r.Min[1])*kz, (r.Max[1]-p[2])*kz)
@@ -219,7 +206,7 @@ func (c *cellChart) paintCell(span *render.Span, i int, footprint spatial.Vec3F,
 		if inside < 1 {
 			darkness = int(strength * (1 - max(inside, 0)))
 		}
-		span.Blend(i, cellColor(shade, darkness, opacity))
+		ink[i] = cellColors[shade][darkness&(borderLevels-1)]
 	}
 	return i
 }

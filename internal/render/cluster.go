@@ -19,40 +19,47 @@ const (
 // small props on it.
 type clustering struct {
 	clusters []cluster
-	order    []int32    // triangle numbers, cluster by cluster
-	corners  [][3]uint8 // beside order: which of its batch's vertices each triangle uses
-	vertices []uint8    // each batch's distinct vertices, as four times a triangle's place in the batch plus a corner
-	standIns []standIn
+	order    []int32                             // triangle numbers, cluster by cluster
+	facets   []facet                             // beside order, with slack
+	vertices []spatial.Vec3F                     // each batch's distinct ones
+	standIns []facet                             // with slack
 	tree     *rtree.Tree[float32, spatial.Vec3F] // over the clusters
 }
 
 type cluster struct {
 	bounds                spatial.AABB3F
 	first, coarse, vertex int32    // its start in order, standIns and vertices
+	firstPart, lastPart   int32    // the range of its triangles' parts
 	vertexCounts          [2]uint8 // by batch
 	count                 uint8
 	coarseCount           uint8 // zero if stand-ins would save too little
 }
 
-// standIn is a triangle whose corners have moved to the nearest of 3x3x3 points that span its cluster's bounds.
+// A stand-in is a facet whose corners have moved to the nearest points of a lattice that spans its cluster's bounds.
 // Most of a cluster's triangles collapse or coincide when they do.
-type standIn struct {
-	corners [3]uint8
-	source  uint8 // which of the cluster's triangles it is shaded and picked as
-}
+const latticeSide = 3
+
+var standInLattice = func() (points [latticeSide * latticeSide * latticeSide]spatial.Vec3F) {
+	for i := range points {
+		points[i] = spatial.Vec3F{float32(i / latticeSide / latticeSide), float32(i / latticeSide % latticeSide), float32(i % latticeSide)}
+	}
+	return points
+}()
 
 func (m *Mesh) buildClusters() {
 	keys := m.sortKeys()
 	m.order = make([]int32, len(keys))
-	m.corners = make([][3]uint8, len(keys))
+	m.facets = make([]facet, len(keys), len(keys)+slack)
 	m.split(keys, 0)
 	m.clusters = slices.Clone(m.clusters)
 
 	const perJob = 64
 	boxes := make([]spatial.AABB3F, len(m.clusters))
-	coarse := make([][]standIn, (len(m.clusters)+perJob-1)/perJob)
-	vertices := make([][]uint8, len(coarse))
-	parallel.For(len(coarse), func(_, job int) {
+	coarse := make([][]facet, (len(m.clusters)+perJob-1)/perJob)
+	vertices := make([][]spatial.Vec3F, len(coarse))
+	scratch := make([][]spatial.Vec3F, parallel.Workers())
+	parallel.For(len(coarse), func(worker, job int) {
+		welded := scratch[worker][:0]
 		for i := job * perJob; i < min(len(m.clusters), (job+1)*perJob); i++ {
 			c := &m.clusters[i]
 			members := m.members(c)
@@ -60,12 +67,18 @@ func (m *Mesh) buildClusters() {
 				members[k] = int32(keys[int(c.first)+k] & maxTriangles)
 			}
 			slices.Sort(members)
-			vertices[job] = m.weld(c, vertices[job])
+			c.firstPart = math.MaxInt32
+			for _, t := range members {
+				part := int32(m.faces[t].part())
+				c.firstPart, c.lastPart = min(c.firstPart, part), max(c.lastPart, part)
+			}
+			welded = m.weld(c, welded)
 			boxes[i] = c.bounds
 			coarse[job] = m.simplify(c, coarse[job])
 		}
+		scratch[worker], vertices[job] = welded, slices.Clone(welded)
 	})
-	m.standIns, m.vertices = slices.Concat(coarse...), slices.Concat(vertices...)
+	m.standIns, m.vertices = slices.Concat(append(coarse, make([]facet, slack))...), slices.Concat(vertices...)
 	for i := 1; i < len(m.clusters); i++ {
 		c, before := &m.clusters[i], &m.clusters[i-1]
 		c.coarse = before.coarse + int32(before.coarseCount)
@@ -131,13 +144,15 @@ func (m *Mesh) split(keys []uint64, first int) {
 }
 
 // weld appends the distinct vertices of a cluster's batches, so that each is projected once, and finds its bounds.
-func (m *Mesh) weld(c *cluster, out []uint8) []uint8 {
+func (m *Mesh) weld(c *cluster, out []spatial.Vec3F) []spatial.Vec3F {
 	c.bounds = spatial.NoBounds()
 	for first := 0; first < int(c.count); first += batchSize {
 		var table [512]uint8 // one more than a vertex's number
 		var found [3 * batchSize]*spatial.Vec3F
 		n := &c.vertexCounts[first/batchSize]
 		for i, t := range m.members(c)[first:min(first+batchSize, int(c.count))] {
+			f := &m.facets[int(c.first)+first+i]
+			f.source = uint8(first + i)
 			for k := range 3 {
 				p := &m.triangles[t][k]
 				slot := ((math.Float32bits(p[0])*0x9e3779b1>>7^math.Float32bits(p[1]))*0x85ebca6b>>5 ^ math.Float32bits(p[2])) * 0xc2b2ae35 >> 23
@@ -147,10 +162,10 @@ func (m *Mesh) weld(c *cluster, out []uint8) []uint8 {
 				if table[slot] == 0 {
 					found[*n] = p
 					*n++
-					table[slot], out = *n, append(out, uint8(4*i+k))
+					table[slot], out = *n, append(out, *p)
 					grow(&c.bounds, p)
 				}
-				m.corners[int(c.first)+first+i][k] = table[slot] - 1
+				f.corners[k] = table[slot] - 1
 			}
 		}
 	}
@@ -158,7 +173,7 @@ func (m *Mesh) weld(c *cluster, out []uint8) []uint8 {
 }
 
 // simplify appends the cluster's stand-ins, unless they would be over half as many as its triangles.
-func (m *Mesh) simplify(c *cluster, out []standIn) []standIn {
+func (m *Mesh) simplify(c *cluster, out []facet) []facet {
 	var seen [27][27]uint32
 	var scale spatial.Vec3F
 	for i, side := range c.bounds.Size() {
@@ -183,7 +198,7 @@ func (m *Mesh) simplify(c *cluster, out []standIn) []standIn {
 		}
 		if seen[at[0]][at[1]]>>at[2]&1 == 0 {
 			seen[at[0]][at[1]] |= 1 << at[2]
-			out = append(out, standIn{at, uint8(source)})
+			out = append(out, facet{at, uint8(source)})
 		}
 	}
 	if len(out)-start > int(c.count)/2 {

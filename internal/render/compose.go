@@ -1,9 +1,6 @@
 package render
 
-import (
-	"encoding/binary"
-	"image"
-)
+import "image"
 
 // Compose returns the shaded scene with marks, which may be nil, drawn over it. The shaded scene is kept, so this
 // is the only call that a frame needs when only marks have moved. The next call overwrites the picture.
@@ -34,10 +31,7 @@ func (r *Renderer) composeBand(w *worker, top, bottom int) {
 		clear(c.cover)
 		c.paint(&r.painter)
 	}
-	out := r.picture.Pix[4*from : 4*to]
-	for i, p := range colors {
-		binary.LittleEndian.PutUint32(out[4*i:4*i+4], uint32(p|topByte))
-	}
+	kernel.export(r.picture.Pix[4*from:4*to], colors)
 }
 
 // paintCutEdge draws the cut edge into the shaded picture.

@@ -15,6 +15,7 @@ type visible struct {
 	middle                   float32 // the nearness of its centre
 	item, cluster            int32
 	clipped                  bool // it crosses the near plane or the cut
+	mixed                    bool // its parts differ in being hidden or two-sided
 	coarse                   bool // drawn as stand-ins
 	speck                    bool // so small that a rectangle will do
 }
@@ -25,6 +26,7 @@ const fewTriangles = 50_000
 type culler struct {
 	triangles int // in view, before stand-ins
 	ids       []int32
+	hidden    []int32 // by part of the current item: how many before it are hidden
 	unsorted  []visible
 	sorted    []visible // roughly nearest first, so that later ones can be found hidden
 }
@@ -51,8 +53,14 @@ func (r *Renderer) cull() {
 		}
 		c.ids = resize(c.ids, len(item.Mesh.clusters))
 		n, _, _ := item.Mesh.tree.Frustum(&frustum, rtree.All, c.ids, nil)
+		c.countHidden(item.Hidden)
 		for _, id := range c.ids[:n] {
-			r.consider(visible{item: int32(i), cluster: id, clipped: cut}, &item.Mesh.clusters[id])
+			cl := &item.Mesh.clusters[id]
+			hidden := c.hidden[min(int(cl.lastPart)+1, len(item.Hidden))] - c.hidden[min(int(cl.firstPart), len(item.Hidden))]
+			if hidden <= cl.lastPart-cl.firstPart {
+				mixed := hidden > 0 || item.Mesh.twoSided && cl.firstPart != cl.lastPart
+				r.consider(visible{item: int32(i), cluster: id, clipped: cut, mixed: mixed}, cl)
+			}
 		}
 	}
 	if c.triangles < fewTriangles {
@@ -62,6 +70,15 @@ func (r *Renderer) cull() {
 		r.stats.StandIns, r.stats.Triangles = 0, c.triangles
 	}
 	c.sort()
+}
+
+func (c *culler) countHidden(parts []bool) {
+	c.hidden = append(c.hidden[:0], 0)
+	for i, hidden := range parts {
+		if c.hidden = append(c.hidden, c.hidden[i]); hidden {
+			c.hidden[i+1]++
+		}
+	}
 }
 
 // consider lists a cluster if it may cover a sample. It comes marked as clipped if the cut applies to its mesh.

@@ -33,10 +33,26 @@ func (p pixel) mix(q, k pixel) pixel { return p.sum(256-k, q, k) }
 // dim multiplies p by k 256ths.
 func (p pixel) dim(k pixel) pixel { return (p&redBlue)*k>>8&redBlue | (p&green)*k>>8&green | p&topByte }
 
-// muted is a quarter of the colour and three eighths of its grey.
-func (p pixel) muted() pixel {
-	grey := ((p&redBlue)*0x10001>>16 + p>>7&0x1fe) * 3 >> 5
-	return p>>2&0x3f3f3f + grey*0x010101 | p&topByte
+// inked lays q over p by a 256ths, lit by p's relief. It is sum with the channels spread over one word, which is small
+// enough to inline.
+func (p pixel) inked(q, a pixel) pixel {
+	const lanes = 0xff00ff00ff
+	u, v := uint64(p), uint64(q)
+	u = ((u|u<<24)&lanes*uint64(256-a) + (v|v<<24)&lanes*uint64(a*(p>>24)>>8)) >> 8 & lanes
+	return pixel(u|u>>24) | p&topByte
+}
+
+// triple is a direction or a linear colour. Unlike an array, it stays in registers.
+type triple struct{ x, y, z float32 }
+
+func tripleOf(v *spatial.Vec3F) triple { return triple{v[0], v[1], v[2]} }
+
+func (a triple) add(b triple) triple    { return triple{a.x + b.x, a.y + b.y, a.z + b.z} }
+func (a triple) sub(b triple) triple    { return triple{a.x - b.x, a.y - b.y, a.z - b.z} }
+func (a triple) scale(k float32) triple { return triple{a.x * k, a.y * k, a.z * k} }
+func (a triple) dot(b triple) float32   { return a.x*b.x + a.y*b.y + a.z*b.z }
+func (a triple) cross(b triple) triple {
+	return triple{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
 }
 
 // The lights are fixed in the world, and no two sides of a box get the same amount.
@@ -49,30 +65,26 @@ const (
 const darkest, brightest = 0.03, 0.44
 
 // illuminate returns the linear light on a surface with unit normal n, and its relief in a pixel's top byte.
-func illuminate(n spatial.Vec3F) (light spatial.Vec3F, relief pixel) {
-	key, fill, sky := unit(n[0]*keyX+n[1]*keyY+n[2]*keyZ), unit(n[0]*fillX+n[1]*fillY+n[2]*fillZ), 0.5+0.5*n[1]
-	light = spatial.Vec3F{
+func illuminate(n triple) (light triple, relief pixel) {
+	key, fill, sky := unit(n.x*keyX+n.y*keyY+n.z*keyZ), unit(n.x*fillX+n.y*fillY+n.z*fillZ), 0.5+0.5*n.y
+	light = triple{
 		0.10 + 0.15*sky + 0.76*key + 0.10*fill,
 		0.11 + 0.20*sky + 0.73*key + 0.13*fill,
 		0.14 + 0.30*sky + 0.60*key + 0.19*fill,
 	}
-	return light, pixel(min(255, 150+132*light[1])) << 24
+	return light, pixel(min(255, int(150+132*light.y))) << 24
 }
 
 // reflect returns the linear colour of a surface under a light. Dark colours are lifted, and keep their hue.
-func reflect(light spatial.Vec3F, base, vertex spatial.Color) (c spatial.Vec3F) {
-	for i := range c {
-		c[i] = float32(base[i]) * float32(vertex[i]) * (1.0 / (0xffff * 0xffff))
-	}
-	gain := (brightest - darkest) / sqrt(0.02+0.98*max(c[0], c[1], c[2]))
-	for i := range c {
-		c[i] = light[i] * (darkest + gain*c[i])
-	}
-	return c
+func reflect(light triple, base, vertex *spatial.Color) triple {
+	const scale = 1.0 / (0xffff * 0xffff)
+	u, v, w := int64(base[0])*int64(vertex[0]), int64(base[1])*int64(vertex[1]), int64(base[2])*int64(vertex[2])
+	gain := (brightest - darkest) * scale / sqrt(0.02+0.98*scale*float32(max(u, v, w)))
+	return triple{light.x * (darkest + gain*float32(u)), light.y * (darkest + gain*float32(v)), light.z * (darkest + gain*float32(w))}
 }
 
 // flatColor lights triangle t as if its normal were n and its corners had one colour.
-func (m *Mesh) flatColor(t int, n spatial.Vec3F) pixel {
+func (m *Mesh) flatColor(t int, n triple) pixel {
 	mean := spatial.White
 	if m.colors != nil {
 		for i := range mean {
@@ -80,8 +92,8 @@ func (m *Mesh) flatColor(t int, n spatial.Vec3F) pixel {
 		}
 	}
 	light, relief := illuminate(n)
-	c := reflect(light, m.parts[m.faces[t].part()].Color, mean)
-	return encode(c[0], c[1], c[2]) | relief
+	c := reflect(light, &m.parts[m.faces[t].part()].Color, &mean)
+	return encode(c.x, c.y, c.z) | relief
 }
 
 const gammaSteps = 4096
@@ -105,4 +117,16 @@ func encode(r, g, b float32) pixel { return toSRGB(r) | toSRGB(g)<<8 | toSRGB(b)
 // SRGB converts a linear colour, such as the light under an entity, for use in a [Style].
 func SRGB(c spatial.Color) color.NRGBA {
 	return color.NRGBA{gamma[c[0]>>4], gamma[c[1]>>4], gamma[c[2]>>4], 255}
+}
+
+// exposure returns the gain for [mute]: 32, or more for a mesh that would be lost against the background.
+func (m *Mesh) exposure() pixel {
+	const samples, wanted = 512, 118 // a mean grey
+	var sum, area float64
+	for i := 0; i < len(m.order); i += 1 + len(m.order)/samples {
+		t := m.order[i]
+		p, size := m.faces[t].color, m.triangles[t].Normal().Len()
+		sum, area = sum+size*float64(p&0xff+p>>7&0x1fe+p>>16&0xff)/4, area+size
+	}
+	return pixel(clamp(32*wanted*area/sum, 32, 51))
 }

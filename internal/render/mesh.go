@@ -21,8 +21,9 @@ type Mesh struct {
 	parts     []Part
 	faces     []face // by triangle
 	bounds    spatial.AABB3F
-	twoSided  bool // some part is
-	scenery   bool // see NewScenery
+	twoSided  bool  // some part is
+	scenery   bool  // see NewScenery
+	mutedGain pixel // see mute
 	clustering
 }
 
@@ -38,8 +39,8 @@ func (f *face) part() int { return int(f.group >> 8) }
 
 const perNormal = 1.0 / 127
 
-func (f *face) unit() spatial.Vec3F {
-	return spatial.Vec3F{float32(f.normal[0]) * perNormal, float32(f.normal[1]) * perNormal, float32(f.normal[2]) * perNormal}
+func (f *face) unit() triple {
+	return triple{float32(f.normal[0]) * perNormal, float32(f.normal[1]) * perNormal, float32(f.normal[2]) * perNormal}
 }
 
 // NewMesh prepares triangles for drawing. It keeps all three slices, which must not change afterwards.
@@ -78,6 +79,7 @@ func NewMesh(triangles []spatial.Triangle, colors [][3]spatial.Color, parts []Pa
 		m.bounds = m.bounds.Union(box)
 	}
 	m.buildClusters()
+	m.mutedGain = m.exposure()
 	return m
 }
 
@@ -148,5 +150,5 @@ func eachChunk(n int, do func(first, end int)) {
 
 // Bytes returns the memory that the mesh adds to the slices that it was given.
 func (m *Mesh) Bytes() int {
-	return 12*len(m.faces) + 7*len(m.order) + len(m.vertices) + 4*len(m.standIns) + 44*len(m.clusters) + int(m.tree.Bytes())
+	return 12*len(m.faces) + 8*len(m.order) + 12*len(m.vertices) + 4*len(m.standIns) + 48*len(m.clusters) + int(m.tree.Bytes())
 }

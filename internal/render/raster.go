@@ -23,19 +23,13 @@ func (s sample) nearness() float64 { return math.Float64frombits(uint64(s &^ tag
 
 func sampleAt(nearness float64) sample { return sample(math.Float64bits(nearness)) &^ tagMask }
 
-// band is the rows of samples that one worker fills.
-type band struct {
-	samples            []sample
-	width, top, bottom int
-	vertices           [256]vertex // of the batch being drawn
-}
-
-func (r *Renderer) rasterizeBand(_ *worker, top, bottom int) {
-	b := band{samples: r.samples, width: r.raster.width, top: top, bottom: bottom}
+func (r *Renderer) rasterizeBand(w *worker, top, bottom int) {
+	b := &w.band
+	b.samples, b.columns, b.width, b.top, b.bottom = r.samples, r.centres, r.raster.width, top, bottom
 	clear(b.samples[top*b.width : bottom*b.width])
 	for i := range r.culler.sorted {
 		if c := &r.culler.sorted[i]; int(c.top) < bottom && int(c.bottom) > top && !b.hides(c) {
-			r.drawCluster(&b, c)
+			r.drawCluster(b, c)
 		}
 	}
 }
@@ -72,9 +66,9 @@ func (r *Renderer) drawCluster(b *band, seen *visible) {
 	members := m.members(c)
 	switch {
 	case seen.clipped:
-		for _, t := range members {
+		for i, t := range members {
 			if !item.hides(t) {
-				r.drawClipped(b, &m.triangles[t], base+int(t), r.twoSided(m, t), r.cuts(m))
+				r.drawClipped(b, &m.triangles[t], members[i:], base, r.twoSided(m, t), r.cuts(m))
 			}
 		}
 	case seen.speck:
@@ -86,24 +80,35 @@ func (r *Renderer) drawCluster(b *band, seen *visible) {
 			}
 		}
 	case seen.coarse:
-		v.projectLattice(&c.bounds, &b.vertices)
-		for _, s := range m.standIns[c.coarse:][:c.coarseCount] {
-			if t := members[s.source]; !item.hides(t) {
-				b.draw(&b.vertices[s.corners[0]], &b.vertices[s.corners[1]], &b.vertices[s.corners[2]], base+int(t), r.twoSided(m, t))
-			}
-		}
+		r.projection.within(&c.bounds, latticeSide-1, &b.lattice)
+		kernel.project(&b.lattice, standInLattice[:], &b.vertices)
+		r.drawFacets(b, seen, m.standIns[c.coarse:][:c.coarseCount], members)
 	default:
-		vertices, corners := m.vertices[c.vertex:], m.corners[c.first:]
+		vertices, facets := m.vertices[c.vertex:], m.facets[c.first:][:c.count]
 		for _, n := range c.vertexCounts {
-			batch := members[:min(len(members), batchSize)]
-			v.projectBatch(m.triangles, batch, vertices[:n], &b.vertices)
-			for i, t := range batch {
-				if k := &corners[i]; !item.hides(t) {
-					b.draw(&b.vertices[k[0]], &b.vertices[k[1]], &b.vertices[k[2]], base+int(t), r.twoSided(m, t))
-				}
-			}
-			members, corners, vertices = members[len(batch):], corners[len(batch):], vertices[n:]
+			batch := facets[:min(len(facets), batchSize)]
+			kernel.project(&r.projection, vertices[:n], &b.vertices)
+			r.drawFacets(b, seen, batch, members)
+			facets, vertices = facets[len(batch):], vertices[n:]
 		}
+	}
+}
+
+// drawFacets draws those of a cluster's facets that are not hidden, from the band's vertices.
+func (r *Renderer) drawFacets(b *band, seen *visible, facets []facet, members []int32) {
+	item, base := &r.scene.Items[seen.item], r.bases[seen.item]
+	if !seen.mixed {
+		kernel.draw(b, facets, members, base, r.twoSided(item.Mesh, members[0]))
+		return
+	}
+	for _, twoSided := range [...]bool{false, true} {
+		chosen := b.chosen[:0]
+		for _, f := range facets {
+			if t := members[f.source]; r.twoSided(item.Mesh, t) == twoSided && !item.hides(t) {
+				chosen = append(chosen, f)
+			}
+		}
+		kernel.draw(b, chosen, members, base, twoSided)
 	}
 }
 
@@ -118,51 +123,14 @@ func (b *band) splat(c *visible, id int) {
 	}
 }
 
-// vertex is a point in the picture, moved half a sample right and down so that truncating a coordinate gives the
-// first sample whose centre lies beyond it.
-type vertex struct {
-	x, y, w float64
-	row     int
-}
+// fan is the facets of a polygon.
+var fan = [4 + slack]facet{{corners: [3]uint8{0, 1, 2}}, {corners: [3]uint8{0, 2, 3}}, {corners: [3]uint8{0, 3, 4}}, {corners: [3]uint8{0, 4, 5}}}
 
-func toVertex(p point) vertex { return vertex{p.x + 0.5, p.y + 0.5, p.z, int(p.y + 0.5)} }
-
-// projectBatch is flatten after place, for each vertex of a batch.
-func (v *View) projectBatch(triangles []spatial.Triangle, batch []int32, vertices []uint8, out *[256]vertex) {
-	// A loop that does nothing but load has many cache misses in flight at once.
-	for i, at := range vertices {
-		p, to := &triangles[batch[at>>2]][at&3], &out[uint8(i)]
-		to.x, to.y, to.w = float64(p[0]), float64(p[1]), float64(p[2])
+// drawClipped draws what the cut and the near plane leave of a triangle, which is the first of the members.
+func (r *Renderer) drawClipped(b *band, t *spatial.Triangle, members []int32, base int, twoSided, isCut bool) {
+	if cut := r.scene.CutHeight; isCut && t[0][1] > cut && t[1][1] > cut && t[2][1] > cut {
+		return
 	}
-	m := &v.rows
-	for i := range vertices {
-		p := &out[uint8(i)]
-		x, y, z := p.x, p.y, p.w
-		*p = toVertex(v.flatten(point{
-			m[0][0]*x + m[0][1]*y + (m[0][2]*z + m[0][3]),
-			m[1][0]*x + m[1][1]*y + (m[1][2]*z + m[1][3]),
-			m[2][0]*x + m[2][1]*y + (m[2][2]*z + m[2][3]),
-		}))
-	}
-}
-
-// projectLattice projects the 27 points that the corners of stand-ins lie on.
-func (v *View) projectLattice(box *spatial.AABB3F, out *[256]vertex) {
-	step := func(i int) point {
-		half := float64(box.Max[i]-box.Min[i]) / 2
-		return point{v.rows[0][i] * half, v.rows[1][i] * half, v.rows[2][i] * half}
-	}
-	sx, sy, sz := step(0), step(1), step(2)
-	for x, px := 0, v.place(box.Min); x < 3; x, px = x+1, px.add(sx) {
-		for y, py := 0, px; y < 3; y, py = y+1, py.add(sy) {
-			for z, p := 0, py; z < 3; z, p = z+1, p.add(sz) {
-				out[9*x+3*y+z] = toVertex(v.flatten(p))
-			}
-		}
-	}
-}
-
-func (r *Renderer) drawClipped(b *band, t *spatial.Triangle, id int, twoSided, isCut bool) {
 	var p polygon
 	p.set(&r.raster, t)
 	if isCut {
@@ -171,10 +139,9 @@ func (r *Renderer) drawClipped(b *band, t *spatial.Triangle, id int, twoSided, i
 	}
 	p.flatten(&r.raster)
 	for i := range p.n {
-		if b.vertices[i] = toVertex(p.at[i]); i >= 2 {
-			b.draw(&b.vertices[0], &b.vertices[i-1], &b.vertices[i], id, twoSided)
-		}
+		b.vertices[i] = toVertex(p.at[i])
 	}
+	kernel.draw(b, fan[:max(p.n-2, 0)], members, base, twoSided)
 }
 
 // polygon is what two planes leave of a triangle.
@@ -219,56 +186,5 @@ func (p *polygon) flatten(v *View) {
 	}
 	for i := range p.n {
 		p.at[i] = v.flatten(p.at[i])
-	}
-}
-
-// draw fills a triangle row by row. Each edge is evaluated from its upper end, whichever triangle it belongs to.
-func (b *band) draw(p, q, r *vertex, id int, twoSided bool) {
-	top, bottom := max(min(p.row, q.row, r.row), b.top), min(max(p.row, q.row, r.row), b.bottom)
-	if top >= bottom {
-		return
-	}
-	ux, uy, vx, vy := q.x-p.x, q.y-p.y, r.x-p.x, r.y-p.y
-	area := ux*vy - vx*uy
-	if !(area < 0) {
-		if !twoSided || !(area > 0) {
-			return
-		}
-		id |= backFace
-	}
-	k := 1 / area
-	uw, vw := (q.w-p.w)*k, (r.w-p.w)*k
-	dx, dy := uw*vy-vw*uy, vw*ux-uw*vx
-	origin := p.w + (1-p.x)*dx + (float64(top+1)-p.y)*dy
-
-	if p.row > q.row {
-		p, q = q, p
-	}
-	if q.row > r.row {
-		q, r = r, q
-	}
-	if p.row > q.row {
-		p, q = q, p
-	}
-	long, centre := (r.x-p.x)/(r.y-p.y), float64(top+1)
-	xa, row := p.x+(centre-p.y)*long, top*b.width
-	for y, end := top, min(q.row, bottom); y < bottom; p, q, end = q, r, bottom {
-		if y >= end {
-			continue
-		}
-		short := (q.x - p.x) / (q.y - p.y)
-		xb := p.x + (float64(y+1)-p.y)*short
-		for ; y < end; y++ {
-			x0, x1 := int(xa), int(xb)
-			x0, x1 = max(min(x0, x1), 0), min(max(x0, x1), b.width)
-			if x0 < x1 {
-				w, span := origin+float64(x0)*dx, b.samples[row+x0:row+x1]
-				for i := range span {
-					span[i] = sample(max(int64(span[i]), int64(sampleAt(w))|int64(id)))
-					w += dx
-				}
-			}
-			xa, xb, origin, row = xa+long, xb+short, origin+dy, row+b.width
-		}
 	}
 }

@@ -179,7 +179,7 @@ func TestStandInsSaveTrianglesAndKeepTheShape(t *testing.T) {
 	if r.Rasterize(sceneOf(hills(50, 50)), camera, small, Quality{Coarse: 20}); r.Stats().StandIns != 0 {
 		t.Errorf("a sparse view is drawn as %+v", r.Stats())
 	}
-	if each := scene.Items[0].Mesh.Bytes() / 80_000; each > 25 {
+	if each := scene.Items[0].Mesh.Bytes() / 80_000; each > 32 {
 		t.Errorf("%d bytes a triangle", each)
 	}
 }

@@ -5,56 +5,28 @@ import "math"
 // Nearness is linear across any plane, so its second difference is zero except at a crease or a break in depth.
 // Both the dark edges and the ambient occlusion are read from it.
 
-// outline darkens creases and the far side of depth breaks in a row.
-func (r *Renderer) outline(y int, out []pixel) {
+// outline darkens creases and the far side of depth breaks in a row, whose nearness the worker holds.
+func (r *Renderer) outline(w *worker, y int, out []pixel) {
 	v := &r.raster
 	gap := max(1, int(r.viewport.Scale*r.quality.Resolution*0.75+0.5))
 	if v.width <= 2*gap {
 		return
 	}
-	row := r.sampleRow(y)
-	left, right, above, below := row, row[2*gap:], row[gap:], row[gap:]
+	row := w.nearness[0]
+	above, below := row, row
 	if y >= gap && y+gap < v.height {
-		above, below = r.sampleRow(y - gap)[gap:], r.sampleRow(y + gap)[gap:]
+		above, below = w.nearness[1], w.nearness[2]
+		kernel.narrow(above, r.sampleRow(y-gap))
+		kernel.narrow(below, r.sampleRow(y+gap))
 	}
-	n := len(right)
-	row, left, above, below, out = row[gap:][:n], left[:n], above[:n], below[:n], out[gap:][:n]
-	const faintest = 0.25 // change of slope
-	fixed, relative := 0.0, float64(gap)/v.fy
+	w.crease = crease{relative: float32(float64(gap) / v.fy), strength: 66 * min(1, float32(r.quality.Resolution)+0.2)}
 	if v.ortho {
-		fixed, relative = relative, 0
+		w.crease.fixed, w.crease.relative = w.crease.relative, 0
 	}
-	strength := 110 * min(1, float32(r.quality.Resolution)+0.2)
-	// The same difference of the samples' bits is cheaper, and rules out most of them.
-	nearest := 1.0
-	if v.ortho && len(r.culler.sorted) > 0 {
-		nearest = 1.01 * float64(r.culler.sorted[0].nearness)
-	}
-	flat := sample(faintest * (fixed/nearest + relative) * (1 << 51))
-	for x, s := range row {
-		if left[x]+right[x]+above[x]+below[x]-4*s+flat <= 2*flat || s == 0 {
-			continue
-		}
-		w, a, b, c, d := s.nearness(), left[x].nearness(), right[x].nearness(), above[x].nearness(), below[x].nearness()
-		bend, step := a+b+c+d-4*w, fixed+relative*w
-		// A surface seen at a glancing angle bends more for the same crease.
-		slope := lesser(math.Abs(a-w), math.Abs(b-w)) + lesser(math.Abs(c-w), math.Abs(d-w))
-		k := float32(bend / (step + 0.7*slope))
-		if k < 0 {
-			if k < -6 {
-				continue // the near side of a break
-			}
-			k *= -0.45
-		}
-		out[x] = out[x].dim(256 - pixel(strength*(0.6*unit((k-faintest)*0.8)+0.6*unit((k-2)*0.12))))
-	}
-}
-
-func haze(out []pixel, row []sample, halfway float64, background pixel) {
-	for x, s := range row {
-		t := s.nearness() * halfway
-		out[x] = out[x].mix(background, pixel(256/(1+t*t)))
-	}
+	w.around = [5][]float32{row[gap:], row, row[2*gap:], above[gap:], below[gap:]}
+	rim := append(w.rim[:0], out[v.width-gap:]...) // which the kernel may run over
+	kernel.outline(out[gap:v.width-gap], &w.around, &w.crease)
+	w.rim = rim[:copy(out[v.width-gap:], rim)]
 }
 
 // occlusion is how much light each pixel loses to the surfaces round it, in 256ths.

@@ -11,7 +11,7 @@
 //   - Rasterising is watertight: a pixel centre on an edge that two triangles share belongs to exactly one.
 //   - Positions are transformed in float64 and depth is stored as a floating-point reciprocal, so neither a level's
 //     size, its distance from the origin nor the near plane costs precision. At equal depth the later triangle wins.
-//   - The picture does not depend on the number of cores.
+//   - The picture does not depend on the number of cores, nor on whether the CPU has vector instructions.
 //   - Buffers are kept from frame to frame, and grow only with the picture or the scene.
 package render
 
@@ -62,18 +62,21 @@ type Stats struct {
 
 // Renderer holds the buffers of one picture. It is for one goroutine at a time, and spreads its work over all cores.
 type Renderer struct {
-	scene    Scene // a copy
-	bases    []int // the id of each item's first triangle
+	scene    Scene   // a copy
+	bases    []int   // the id of each item's first triangle
+	itemAt   []int32 // for each 1<<itemShift ids, the item of the first
 	camera   Camera
 	viewport Viewport
 	quality  Quality
 	stats    Stats
 
-	view    View // in pixels
-	raster  View // in samples
-	samples []sample
-	culler  culler
-	cutEdge []mark
+	view       View       // in pixels
+	raster     View       // in samples
+	projection projection // of raster
+	centres    []float64  // of the samples, along either axis
+	samples    []sample
+	culler     culler
+	cutEdge    []mark
 
 	look      Look
 	occlusion occlusion
@@ -119,7 +122,11 @@ func (r *Renderer) Rasterize(scene *Scene, camera Camera, viewport Viewport, qua
 	}
 	across := func(pixels int) int { return int(math.Ceil(float64(pixels) * quality.Resolution)) }
 	r.raster = r.view.resized(across(viewport.Width), across(viewport.Height))
-	r.samples = resize(r.samples, r.raster.width*r.raster.height)
+	r.projection = r.raster.projection()
+	for len(r.centres) < max(r.raster.width, r.raster.height) {
+		r.centres = append(r.centres, float64(len(r.centres)+1))
+	}
+	r.samples = padded(r.samples, r.raster.width*r.raster.height)
 	r.isShaded, r.occlusion.fresh = false, false
 	r.painter.sprites = r.painter.sprites[:0]
 
@@ -145,7 +152,7 @@ func (r *Renderer) keep(scene *Scene) {
 	items := r.scene.Items
 	clear(items[min(len(items), len(scene.Items)):]) // lets go of meshes that have left
 	items = slices.Grow(items, max(0, len(scene.Items)-len(items)))[:len(scene.Items)]
-	r.bases = append(r.bases[:0], 1)
+	r.bases, r.itemAt = append(r.bases[:0], 1), r.itemAt[:0]
 	for i, item := range scene.Items {
 		items[i] = Item{item.Mesh, append(items[i].Hidden[:0], item.Hidden...)}
 		next := r.bases[i]
@@ -153,15 +160,23 @@ func (r *Renderer) keep(scene *Scene) {
 			next += len(item.Mesh.triangles)
 		}
 		r.bases = append(r.bases, next)
+		for len(r.itemAt)<<itemShift < next {
+			r.itemAt = append(r.itemAt, int32(i))
+		}
 	}
 	r.scene = *scene
 	r.scene.Items = items
 }
 
+const itemShift = 8
+
 // itemOf returns the index of the item that a triangle id belongs to.
 func (r *Renderer) itemOf(id int) int {
-	i, _ := slices.BinarySearch(r.bases, id+1)
-	return i - 1
+	i := int(r.itemAt[id>>itemShift])
+	for r.bases[i+1] <= id {
+		i++
+	}
+	return i
 }
 
 func (r *Renderer) farthest() float64 {

@@ -11,22 +11,16 @@ func average(out, upper, lower []pixel) {
 // enlargeBand fills rows of pixels from fewer samples, bilinearly.
 func (r *Renderer) enlargeBand(w *worker, top, bottom int) {
 	width, height := r.raster.width, r.raster.height
-	w.rows[0] = resize(w.rows[0], width+2)
+	w.rows = [2][]pixel{padded(w.rows[0], width+2), padded(w.rows[1], r.view.width)}
 	line := w.rows[0] // with each end doubled
 	stepX, stepY := int64(width)<<16/int64(r.view.width), int64(height)<<16/int64(r.view.height)
 	for y := top; y < bottom; y++ {
 		at := max(0, int64(y)*stepY+stepY/2-1<<15)
 		upper, lower := r.sampled[int(at>>16)*width:][:width], r.sampled[min(int(at>>16)+1, height-1)*width:][:width]
-		for x, p := range upper {
-			line[x+1] = p.mix(lower[x], pixel(at>>8&0xff))
-		}
+		kernel.mixRows(line[1:width+1], upper, lower, pixel(at>>8&0xff))
 		line[0], line[width+1] = line[1], line[width]
-		out := r.shadedRow(y)
-		at = stepX/2 + 1<<15
-		for x := range out {
-			out[x] = line[at>>16].mix(line[at>>16+1], pixel(at>>8&0xff))
-			at += stepX
-		}
+		kernel.stretch(w.rows[1], line, uint32(stepX/2+1<<15), uint32(stepX))
+		copy(r.shadedRow(y), w.rows[1])
 		r.occlude(y)
 	}
 }

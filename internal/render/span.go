@@ -23,22 +23,53 @@ type Span struct {
 	perPoint float32 // samples
 	samples  []sample
 	colors   []pixel
+	ink      [maxSpan]color.NRGBA
+	lattice  Lattice
+	found    cellBuffer
 }
 
 // Blend lays a colour over sample i, as opaque as its alpha. It is lit mildly, so that shapes still read.
 func (s *Span) Blend(i int, c color.NRGBA) {
-	// This is pixel.sum with the channels spread over one word, written out so that the compiler inlines it.
-	const lanes = 0xff00ff00ff
-	p, a := uint64(s.colors[i]), uint64(c.A)
-	v := ((p|p<<24)&lanes*(256-a) + (uint64(c.R)|uint64(c.B)<<16|uint64(c.G)<<32)*(a*(p>>24)>>8)) >> 8 & lanes
-	s.colors[i] = pixel(v | v>>24 | p&0xff000000)
+	s.colors[i] = s.colors[i].inked(pack(c), pixel(c.A))
 }
+
+// Ink returns room for a colour for each sample, of any content. Filling it and calling [Span.BlendInk] is much faster
+// than blending each sample.
+func (s *Span) Ink() []color.NRGBA { return s.ink[:len(s.colors)] }
+
+// BlendInk blends each sample's ink over it, with the alpha multiplied by opacity 256ths.
+func (s *Span) BlendInk(opacity int) { kernel.blend(s.colors, s.Ink(), pixel(opacity)) }
 
 // Fill blends a colour over the whole span.
 func (s *Span) Fill(c color.NRGBA) {
-	for i := range s.colors {
-		s.Blend(i, c)
+	for i := range s.Ink() {
+		s.ink[i] = c
 	}
+	s.BlendInk(256)
+}
+
+// LatticeSteps is the number of places across one cell of a [Lattice].
+const (
+	LatticeSteps = 1 << latticeBits
+	latticeBits  = 12
+)
+
+// Lattice is square cells in XZ, with borders that fade inward. Its pairs are for X and Z.
+type Lattice struct {
+	Origin       spatial.Vec2F
+	StepsPerUnit float32
+	Cells        [2]int32 // from 1 to 1<<18
+	Peak, Slope  [2]int32 // a border's darkness in 65536ths, and what it loses with each step; both under 1<<20
+}
+
+type cellBuffer struct{ cells, borders [maxSpan]int32 }
+
+// Cells returns, for each sample, the number of the nearest cell, counted along X first, and the darkness of the border
+// there. They are valid until the next call.
+func (s *Span) Cells(l Lattice) (cells, borders []int32) {
+	s.lattice = l
+	kernel.findCell(s.Pos, &s.lattice, &s.found)
+	return s.found.cells[:len(s.Pos)], s.found.borders[:len(s.Pos)]
 }
 
 // Hatch blends a colour in diagonal stripes of the picture, as a sign that does not rely on colour.

@@ -109,8 +109,8 @@ func (p *painter) box(v *View, m *mark, scale float32) {
 		if !v.sees(a, normal.D()) {
 			continue
 		}
-		light, _ := illuminate(normal)
-		style, lit := m.style, pack(m.style.Color).dim(pixel(min(256, 90+190*light[1])))
+		light, _ := illuminate(tripleOf(&normal))
+		style, lit := m.style, pack(m.style.Color).dim(pixel(min(256, 90+190*light.y)))
 		style.Color.R, style.Color.G, style.Color.B = uint8(lit), uint8(lit>>8), uint8(lit>>16)
 		p.triangle(v, &spatial.Triangle{a, corner(box, side[1]), c}, style, true)
 		p.triangle(v, &spatial.Triangle{a, c, corner(box, side[3])}, style, true)

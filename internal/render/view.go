@@ -107,9 +107,9 @@ func (v *View) offset(x, y float64) spatial.Vec3D {
 func (v *View) transform(x, y, z float64) point {
 	m := &v.rows
 	return point{
-		m[0][0]*x + m[0][1]*y + (m[0][2]*z + m[0][3]),
-		m[1][0]*x + m[1][1]*y + (m[1][2]*z + m[1][3]),
-		m[2][0]*x + m[2][1]*y + (m[2][2]*z + m[2][3]),
+		float64(m[0][0]*x) + float64(m[0][1]*y) + (float64(m[0][2]*z) + m[0][3]),
+		float64(m[1][0]*x) + float64(m[1][1]*y) + (float64(m[1][2]*z) + m[1][3]),
+		float64(m[2][0]*x) + float64(m[2][1]*y) + (float64(m[2][2]*z) + m[2][3]),
 	}
 }
 
@@ -122,7 +122,7 @@ func (v *View) flatten(p point) point {
 		return point{p.x + v.cx, p.y + v.cy, v.back - p.z}
 	}
 	w := 1 / p.z
-	return point{p.x*w + v.cx, p.y*w + v.cy, w}
+	return point{float64(p.x*w) + v.cx, float64(p.y*w) + v.cy, w}
 }
 
 // sees reports whether the front of a surface through p faces the camera.

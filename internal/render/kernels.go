@@ -1,0 +1,39 @@
+package render
+
+import (
+	"image/color"
+
+	"plumbline/spatial"
+)
+
+// kernels are the loops in which a frame spends its time. Each has a plain version, which defines it, and may have
+// one in vector instructions that gives the same bits. Products are written T(a*b), so that Go does not fuse them.
+//
+// A vector version works on whole groups of lanes, so it may read, and unless it says otherwise write, up to slack
+// elements past the end of a slice.
+type kernels struct {
+	project  func(m *projection, points []spatial.Vec3F, out *[256]vertex)
+	draw     func(b *band, facets []facet, members []int32, base int, twoSided bool)
+	narrow   func(out []float32, row []sample)
+	locate   func(out []spatial.Vec3F, nearness []float32, ray *rowRay)
+	mute     func(colors []pixel, gain pixel)
+	blend    func(colors []pixel, ink []color.NRGBA, opacity pixel) // changes nothing past the end
+	findCell func(positions []spatial.Vec3F, l *Lattice, out *cellBuffer)
+	outline  func(colors []pixel, rows *[5][]float32, c *crease)
+	haze     func(colors []pixel, nearness []float32, halfway float32, background pixel)
+	mixRows  func(out, upper, lower []pixel, k pixel)
+	stretch  func(out, line []pixel, at, step uint32)
+	export   func(out []byte, colors []pixel) // touches nothing past the end
+}
+
+const slack = 8
+
+var plain = kernels{
+	(*projection).apply, (*band).drawPlain, narrow, locate, mute, blend, findCell, outline, haze, mixRows, stretch, export,
+}
+
+// kernel is the fastest set that this machine can run.
+var kernel = plain
+
+// padded is resize with slack behind the result.
+func padded[T any](s []T, n int) []T { return resize(s, n+slack)[:n] }
