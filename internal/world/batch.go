@@ -7,6 +7,7 @@ import (
 
 	"plumbline/internal/parallel"
 	"plumbline/internal/workload"
+	"plumbline/spatial"
 )
 
 const (
@@ -19,36 +20,62 @@ const (
 const (
 	tilesAcross = 64
 	tiles       = tilesAcross * tilesAcross
-	bins        = Lanes + int(Cache)*tiles // the cache's lanes, and then each other index's tiles
+	bins        = Lanes + len(groups)*tiles // the cache's lanes, and then each group's tiles
 )
+
+// groups are the queries that can share a job. The first levelGroups ask only the level, which no write changes.
+var groups = [...]Index{RTree, Column, RTree, Column, HashGrid}
+
+const levelGroups = 2
+
+func groupOf(e *workload.Event, index Index) (group int) {
+	switch index {
+	case HashGrid:
+		return 4
+	case Column:
+		group = 1
+	}
+	if asksEntities(e) {
+		group += levelGroups
+	}
+	return group
+}
 
 // batch is the scratch memory for a run of queries. No write comes between them, so they may be asked in any
 // order: they are sorted into jobs of one index each, which lets a job be timed as a whole.
 type batch struct {
 	jobs  []*job
 	used  int
+	early int      // the jobs before this one ask only the level
 	bin   []uint16 // by event of the run
 	ends  []int32  // by bin, in order
 	order []int32
 	solo  job // asks short runs, straight into the frame's answers
-	run   func(worker, job int)
+
+	writes, asks         int // the first event of the writes that lead up to the run, and the run's own
+	begin, finish, store func(worker, job int)
 }
 
+// job keeps its queries and their results together, since in the frame they lie far apart. A loop that does nothing
+// but fetch or store them waits for many at once.
 type job struct {
 	asker
-	index  Index
-	events []int32
-	copies []gathered
-	work   Work
-	paths  PathCounts
-	hash   uint64
+	index   Index
+	events  []int32
+	queries []query // beside events
+	ignored []int32
+	work    Work
+	paths   PathCounts
+	hash    uint64
+
+	firstHeight, firstID int32 // where its lists go in the frame's
 }
 
-// gathered is a query fetched ahead of its turn. A job's events lie all over the frame, and a loop that only fetches
-// waits for many of them at once.
-type gathered struct {
+type query struct {
 	workload.Event
-	ignored int32 // fetched only to warm the cache
+	detail *workload.Detail
+	answer workload.Answer
+	cost   spatial.Cost
 }
 
 func (b *batch) newJob(w *World, index Index, events []int32) *job {
@@ -57,7 +84,7 @@ func (b *batch) newJob(w *World, index Index, events []int32) *job {
 	}
 	j := b.jobs[b.used]
 	b.used++
-	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], scratch: j.scratch}, index: index, events: events, copies: j.copies}
+	*j = job{asker: asker{w: w, heights: j.heights[:0], ids: j.ids[:0], scratch: j.scratch}, index: index, events: events, queries: j.queries, ignored: j.ignored}
 	return j
 }
 
@@ -71,7 +98,7 @@ func (b *batch) sort(w *World, first, end int) {
 		e := &w.Frame.Events[first+i]
 		bin := LaneOf(e.ID)
 		if index := IndexOf(e.Op); index != Cache {
-			bin = Lanes + int(index)*tiles + tile(e.A[2])*tilesAcross + tile(e.A[0])
+			bin = Lanes + groupOf(e, index)*tiles + tile(e.A[2])*tilesAcross + tile(e.A[0])
 		}
 		b.bin[i] = uint16(bin)
 		b.ends[bin]++
@@ -95,30 +122,42 @@ func (b *batch) deal(w *World, first, end int) []*job {
 		b.newJob(w, Cache, b.order[from:to]).private = w.lookAhead.private[lane]
 		from = to
 	}
-	for index := range Cache {
-		for to := b.ends[Lanes+int(index+1)*tiles-1]; from < to; from = min(from+jobSize, to) {
+	for group, index := range groups {
+		if group == levelGroups {
+			b.early = b.used
+		}
+		for to := b.ends[Lanes+(group+1)*tiles-1]; from < to; from = min(from+jobSize, to) {
 			b.newJob(w, index, b.order[from:min(from+jobSize, to)])
 		}
 	}
 	return b.jobs[:b.used]
 }
 
-// ask answers a run of queries.
-func (w *World) ask(first, end int) {
-	if b := &w.batch; end-first < parallelMin {
-		w.askShort(first, end)
-	} else {
-		if b.run == nil {
-			b.run = func(_, i int) { b.jobs[i].run() }
+// askLong carries out a run of writes, which may be empty, and the long run of queries from first to end that follows.
+// One core writes while the others begin on the queries that ask only the level.
+func (w *World) askLong(writes, first, end int) {
+	b := &w.batch
+	if b.begin == nil {
+		b.begin = func(_, i int) {
+			if i > 0 {
+				b.jobs[i-1].run()
+			} else {
+				w.lap()
+				w.write(b.writes, b.asks)
+			}
 		}
-		jobs := b.deal(w, first, end)
-		parallel.For(len(jobs), b.run)
-		for _, j := range jobs {
-			j.deliver()
-		}
-		w.lap()
+		b.finish = func(_, i int) { b.jobs[b.early+i].run() }
+		b.store = func(_, i int) { b.jobs[i].store() }
 	}
-	w.remember(first, end)
+	b.writes, b.asks = writes, first
+	jobs := b.deal(w, first, end)
+	parallel.For(1+b.early, b.begin)
+	parallel.For(len(jobs)-b.early, b.finish)
+	for _, j := range jobs {
+		j.deliver()
+	}
+	parallel.For(len(jobs), b.store)
+	w.lap()
 }
 
 // askShort answers a run with one pass and one reading of the clock for each index in it. A game's log has a million
@@ -141,71 +180,72 @@ func (w *World) askShort(first, end int) {
 		w.Usage.Of[index].Time += w.lap()
 	}
 	for i := first; i < end; i++ {
-		w.Answers.Hash += j.tally(int32(i), &w.Usage.Of[IndexOf(events[i].Op)], &w.Usage.Paths)
+		w.Answers.Hash += j.tally(int32(i), events[i].Op, &w.Answers.Of[i], w.Costs[i], &w.Usage.Of[IndexOf(events[i].Op)], &w.Usage.Paths)
 	}
 	w.Answers.Heights, w.Answers.IDs = j.heights, j.ids
 }
 
 func (j *job) run() {
-	w := j.w
-	j.copies = resized(j.copies, len(j.events))
+	f := j.w.Frame
+	j.queries, j.ignored = resized(j.queries, len(j.events)), j.ignored[:0]
 	for at, i := range j.events {
-		j.copies[at].Event = w.Frame.Events[i]
+		j.queries[at].Event = f.Events[i]
 	}
-	for at := range j.copies {
-		if d := w.Frame.DetailOf(&j.copies[at].Event); d != nil && len(d.Ignore) > 0 {
-			j.copies[at].ignored = d.Ignore[0]
+	for at := range j.queries {
+		q := &j.queries[at]
+		if q.detail = f.DetailOf(&q.Event); q.detail != nil && len(q.detail.Ignore) > 0 {
+			j.ignored = append(j.ignored, q.detail.Ignore[0]) // only to warm the cache
 		}
 	}
 	start := time.Now()
-	for at, i := range j.events {
-		e := &j.copies[at].Event
-		w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
+	for at := range j.queries {
+		q := &j.queries[at]
+		q.answer, q.cost = j.answer(&q.Event, q.detail)
 	}
 	j.work = Work{Time: time.Since(start)}
-	for _, i := range j.events {
-		j.hash += j.tally(i, &j.work, &j.paths)
+	for at, i := range j.events {
+		q := &j.queries[at]
+		j.hash += j.tally(i, q.Op, &q.answer, q.cost, &j.work, &j.paths)
 	}
 }
 
 // tally counts an answered query, and returns its hash.
-func (j *job) tally(event int32, work *Work, paths *PathCounts) uint64 {
-	if j.w.Frame.Events[event].Op != workload.GameCache {
+func (j *job) tally(event int32, op workload.Op, a *workload.Answer, cost spatial.Cost, work *Work, paths *PathCounts) uint64 {
+	if op != workload.GameCache {
 		work.Queries++
 	}
-	work.charge(j.w.Costs[event])
-	paths.add(j.w.Costs[event].Paths, 1)
-	return j.hashOf(event)
+	work.charge(cost)
+	paths.add(cost.Paths, 1)
+	return j.hashOf(event, op, a)
 }
 
-// deliver adds a finished job to the frame's results.
+// deliver adds a finished job's lists and sums to the frame's.
 func (j *job) deliver() {
 	w := j.w
-	if len(j.heights) > 0 {
-		for _, i := range j.events {
-			if w.Frame.Events[i].Op.ListsHeights() {
-				w.Answers.Of[i].First += int32(len(w.Answers.Heights))
-			}
-		}
-		w.Answers.Heights = append(w.Answers.Heights, j.heights...)
-	}
-	if len(j.ids) > 0 {
-		for _, i := range j.events {
-			if w.Frame.Events[i].Op.ListsIDs() {
-				w.Answers.Of[i].First += int32(len(w.Answers.IDs))
-			}
-		}
-		w.Answers.IDs = append(w.Answers.IDs, j.ids...)
-	}
+	j.firstHeight, j.firstID = int32(len(w.Answers.Heights)), int32(len(w.Answers.IDs))
+	w.Answers.Heights, w.Answers.IDs = append(w.Answers.Heights, j.heights...), append(w.Answers.IDs, j.ids...)
 	w.Answers.Hash += j.hash
 	w.Usage.Of[j.index].Add(j.work)
 	w.Usage.Paths.Add(&j.paths)
 }
 
+// store puts a delivered job's answers and costs in their places.
+func (j *job) store() {
+	answers, costs := j.w.Answers.Of, j.w.Costs
+	for at, i := range j.events {
+		q := &j.queries[at]
+		answers[i], costs[i] = q.answer, q.cost
+		if q.Op.ListsHeights() {
+			answers[i].First = q.answer.First + j.firstHeight
+		} else if q.Op.ListsIDs() {
+			answers[i].First = q.answer.First + j.firstID
+		}
+	}
+}
+
 // hashOf hashes one answer with its place in the frame. A frame's hash is the sum of these, so the order in which
 // the jobs finish cannot change it.
-func (j *job) hashOf(event int32) uint64 {
-	a := &j.w.Answers.Of[event]
+func (j *job) hashOf(event int32, op workload.Op, a *workload.Answer) uint64 {
 	light := uint64(a.Light[0]) | uint64(a.Light[1])<<16 | uint64(a.Light[2])<<32
 	if a.Hit {
 		light |= 1 << 48
@@ -219,11 +259,11 @@ func (j *job) hashOf(event int32) uint64 {
 	}
 	h = mix(h, uint64(math.Float32bits(a.Value+0))<<32|uint64(uint32(a.Triangle)))
 	h = mix(h, uint64(uint32(a.Room))<<32|uint64(uint32(a.Count)))
-	if j.w.Frame.Events[event].Op.ListsHeights() {
+	if op.ListsHeights() {
 		for _, y := range j.heights[a.First : a.First+a.Count] {
 			h = mix(h, uint64(math.Float32bits(y+0))) // adding zero turns -0 into 0
 		}
-	} else if j.w.Frame.Events[event].Op.ListsIDs() && !a.Full {
+	} else if op.ListsIDs() && !a.Full {
 		for _, id := range j.ids[a.First : a.First+a.Count] {
 			h = mix(h, uint64(id))
 		}

@@ -35,7 +35,8 @@ func (a *asker) answer(e *workload.Event, detail *workload.Detail) (workload.Ans
 	if !asksEntities(e) {
 		return a.askLevel(e, detail)
 	}
-	q := questionOf(e, detail)
+	var q question
+	q.read(e, detail)
 	if asksGrid(e.Op) {
 		return a.askGrid(&q)
 	}

@@ -20,23 +20,29 @@ type question struct {
 	valid  bool // its numbers can match something
 }
 
-func questionOf(e *workload.Event, detail *workload.Detail) question {
-	q := question{Event: e, valid: e.A.Finite()}
+func questionOf(e *workload.Event, detail *workload.Detail) (q question) {
+	q.read(e, detail)
+	return q
+}
+
+// read fills an empty question. Doing so in place saves each query a large copy.
+func (q *question) read(e *workload.Event, detail *workload.Detail) {
+	q.Event, q.ignore, q.valid = e, nil, e.A[0]*0+e.A[1]*0+e.A[2]*0 == 0
 	if detail != nil {
 		q.ignore = detail.Ignore
 	}
 	switch e.Op {
 	case workload.Circle:
 		q.valid = q.valid && e.R >= 0 && e.R <= math.MaxFloat32
-		return q
+		return
 	case workload.Rect, workload.Box, workload.Count:
 		q.valid = q.valid && e.B.Finite()
 		q.box = spatial.AABB3F{Min: e.A, Max: e.A}.Extend(e.B)
 		q.probe = rtree.InBox(wide(q.box))
-		return q
+		return
 	case workload.Floor:
 		q.probe = rtree.InBox(spatial.AABB3D{Min: spatial.Vec3D{float64(e.A[0]), -math.MaxFloat32, float64(e.A[2])}, Max: e.A.D()})
-		return q
+		return
 	case workload.Sphere:
 		q.probe = rtree.InSphere(spatial.Sphere3D{Center: e.A.D(), Radius: float64(e.R)})
 	case workload.Nearest:
@@ -49,7 +55,6 @@ func questionOf(e *workload.Event, detail *workload.Detail) question {
 		}
 	}
 	q.valid = q.probe.Valid()
-	return q
 }
 
 // stopAt ends the probe of a Floor or Ray at what it hit in the level.

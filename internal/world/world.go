@@ -118,17 +118,22 @@ func (w *World) Apply(f *workload.Frame) *workload.Answers {
 		w.beginCheck()
 		aside += w.lapCheck()
 	}
-	for first, end := 0, 0; first < len(f.Events); first = end {
-		asks := f.Events[first].Op.IsQuery()
-		for end < len(f.Events) && f.Events[end].Op.IsQuery() == asks {
+	for writes, end := 0, 0; writes < len(f.Events); writes = end {
+		for end < len(f.Events) && !f.Events[end].Op.IsQuery() {
 			end++
 		}
-		if asks {
-			w.ask(first, end)
+		first := end
+		for end < len(f.Events) && f.Events[end].Op.IsQuery() {
+			end++
+		}
+		if end-first >= parallelMin {
+			w.askLong(writes, first, end)
+		} else if w.write(writes, first); first < end {
+			w.askShort(first, end)
+		}
+		if first < end {
+			w.remember(first, end)
 			aside += w.review(first, end)
-		} else {
-			w.write(first, end)
-			w.lastWrite = end - 1
 		}
 	}
 	w.lap()

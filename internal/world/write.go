@@ -7,6 +7,10 @@ import (
 
 // write carries out a run of events that are not queries. The hash grid is charged with all but the commits.
 func (w *World) write(first, end int) {
+	if first == end {
+		return
+	}
+	w.lastWrite = end - 1
 	clear(w.Answers.Of[first:end])
 	grid := &w.Usage.Of[HashGrid]
 	for i := first; i < end; i++ {
