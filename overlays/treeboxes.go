@@ -3,6 +3,7 @@ package overlays
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"plumbline/internal/figure"
@@ -16,7 +17,9 @@ import (
 
 const (
 	flashTicks      = 6
-	mostDots        = 1500 // more would hide the nodes, so they are sampled
+	mostDots        = 1000 // of one fate; more would hide the nodes
+	mostFlashes     = 300
+	mostFalseBoxes  = 12
 	mostFatBoxes    = 150
 	crowdedFatBoxes = 40 // drawn when there are more than that
 )
@@ -102,67 +105,80 @@ func (p *FatBoxes) gather(s *Stage, t *EntityTree) {
 func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 	t := PainterOf[*EntityTree](s)
 	p.gather(s, t)
-	part := t.Map(s).part
-	var candidates []world.Candidate
-	if x := t.Query(s); x != nil {
-		candidates = x.Candidates
-	}
-	reached := 0
-	for _, item := range p.items {
-		if item.fate >= NodeVisited {
-			reached++
-		}
-	}
-	flashes, falses, dotted, drawn := 0, 0, s.treeDotted(), mostFatBoxes
+	x, drawn, falses := t.Query(s), mostFatBoxes, 0
 	if len(p.items) > mostFatBoxes {
 		drawn = crowdedFatBoxes
 	}
+	var flashed []spatial.Vec3F
 	for i, item := range p.items {
-		flash, mark := p.flash(s.World, item.id), Target{Kind: Entity, ID: item.id}
-		if flash == 1 {
-			flashes++
-		}
-		fat := render.Style{Color: palette.Alpha(palette.Mix(palette.SkyBlue, palette.Yellow, flash*flash), .7+.3*flash), Width: 1 + flash*flash}
-		at, met := slices.BinarySearchFunc(candidates, item.id, func(c world.Candidate, id int32) int { return cmp.Compare(c.ID, id) })
-		isFalse := met && candidates[at].False
+		flash, candidate := p.flash(s.World, item.id), candidateOf(x, item.id)
+		isFalse := candidate != nil && candidate.False
 		if isFalse {
 			falses++
-			fat = render.Style{Color: palette.Fault, Width: 2, Dash: 3, XRay: true}
 		}
-		if stride := 1 + len(p.items)/mostDots; dotted && (item.fate >= NodeVisited && reached <= mostDots || int(item.id)%stride == 0) {
-			c.Marker(item.bounds.Center(), render.Circle, 3, render.Style{Color: item.fate.Color(), ID: mark.mark()})
+		if i < drawn || isFalse && falses <= mostFalseBoxes || s.Selected == (Target{Kind: Entity, ID: item.id}) {
+			item.draw(c, flash, isFalse)
 		}
-		switch {
-		case i < drawn || isFalse || mark == s.Selected:
-			if c.WireBox(item.bounds, render.Style{Color: palette.Alpha(palette.Text, .7)}); item.fat != item.bounds {
-				c.WireBox(item.fat, fat)
-			}
-			if flash > .5 {
-				c.FillBox(item.fat, render.Style{Color: palette.Alpha(palette.Yellow, .25*flash*flash)})
-			}
-		case flash == 1:
-			c.Marker(item.bounds.Center(), render.Diamond, 5, render.Style{Color: palette.Yellow})
+		if flash == 1 {
+			flashed = append(flashed, item.bounds.Center())
 		}
 	}
+	if s.treeDotted() {
+		p.drawDots(c)
+	}
+	for i := 0; i < len(flashed) && len(p.items) > drawn; i += 1 + len(flashed)/mostFlashes {
+		c.Marker(flashed[i], render.Diamond, 5, render.Style{Color: palette.Yellow})
+	}
+	c.Legend(p.legend(s, c.short, drawn, len(flashed), falses))
+}
+
+func (item *boxedItem) draw(c *Canvas, flash float32, isFalse bool) {
+	glow := flash * flash
+	fat := render.Style{Color: palette.Alpha(palette.Mix(palette.SkyBlue, palette.Yellow, glow), .7+.3*glow), Width: 1 + glow}
+	if isFalse {
+		fat = render.Style{Color: palette.Fault, Width: 1.5, Dash: 3, XRay: true}
+	}
+	if c.WireBox(item.bounds, render.Style{Color: palette.Alpha(palette.Text, .7)}); item.fat != item.bounds {
+		c.WireBox(item.fat, fat)
+	}
+	if flash > .5 {
+		c.FillBox(item.fat, render.Style{Color: palette.Alpha(palette.Yellow, .25*glow)})
+	}
+}
+
+// drawDots draws a sample of the entities with each fate, chosen by id so that it holds still.
+func (p *FatBoxes) drawDots(c *Canvas) {
+	var counts [nodeFates]int32
+	for _, item := range p.items {
+		counts[item.fate]++
+	}
+	for _, item := range p.items {
+		if stride := int32(1) << bits.Len32(uint32(counts[item.fate]/mostDots)); item.id%stride == 0 {
+			c.Marker(item.bounds.Center(), render.Circle, 3, render.Style{Color: item.fate.Color(), ID: Target{Kind: Entity, ID: item.id}.mark()})
+		}
+	}
+}
+
+func (p *FatBoxes) legend(s *Stage, short bool, drawn, flashes, falses int) render.Legend {
 	legend := render.Legend{Title: "Boxes of " + EntityCount(int32(len(p.items))), Swatches: []render.Swatch{
 		{Color: palette.Text, Shape: render.Frame, Label: "true box"},
 		{Color: palette.SkyBlue, Shape: render.Frame, Label: "fat box"},
 		{Color: palette.Yellow, Shape: render.Diamond, Label: "just reinserted", Value: figure.Count(flashes)},
 		{Color: palette.Fault, Shape: render.Frame, Label: "false candidate (dashed)", Value: figure.Count(falses)},
 	}}
-	if part.Definition().Mode == schema.Static {
+	if PainterOf[*EntityTree](s).Map(s).part.Definition().Mode == schema.Static {
 		legend.Swatches, legend.Lines = legend.Swatches[:1], []string{"A static tree has no fat boxes."}
 	}
 	if len(p.items) > mostFatBoxes {
 		legend.Lines = append(legend.Lines, fmt.Sprintf("The nearest %d are drawn.", drawn))
 	}
-	if dotted {
-		legend.Lines = append(legend.Lines, "Dots: a sample, in their leaves' colours.")
+	if s.treeDotted() {
+		legend.Lines = append(legend.Lines, "Dots: a sample, by their leaves.")
 	}
-	if c.short && len(legend.Swatches) > 1 {
+	if short && len(legend.Swatches) > 1 {
 		legend = render.Legend{Swatches: legend.Swatches[1:]}
 	}
-	c.Legend(legend)
+	return legend
 }
 
 // Occupancy draws the cells of the [EntityTree]'s occupancy filter.
