@@ -209,9 +209,9 @@ func drawArrow(s *Stage, c *Canvas, from, to spatial.Vec3F, style render.Style) 
 // drawWays draws where the agent starts and the links that it takes, and returns their rows of the legend.
 func (o *Findings) drawWays(s *Stage, c *Canvas) (rows []render.Swatch) {
 	style := render.Style{Color: palette.Accent, Width: 2}
-	start := s.Audit.Start
+	start, storey := s.Audit.Start, PainterOf[*Floors](s).Storey
 	for _, p := range start.Points[:min(len(start.Points), mostPins)] {
-		if s.Shows(p[1], -1) {
+		if s.Shows(p[1], -1) && (storey == nil || p[1] >= storey.Low) {
 			c.Ring(p, float32(s.Audit.Agent.Radius)*s.Metre(), style)
 			c.Marker(p.Add(spatial.Vec3F{0, .5 * s.Metre(), 0}), render.TriangleDown, 10, style)
 		}

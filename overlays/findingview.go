@@ -118,6 +118,9 @@ func (s *Stage) cutsOver(e Entry, top float32) []float32 {
 		}
 		return p[1] + room
 	}
+	if e.Kind == coverage.Headroom { // with the ceiling, if the floor can be seen past it
+		return []float32{top + float32(e.Size) + room/4, under(e.Pos)}
+	}
 	return []float32{under(spatial.Vec3F{e.Pos[0], top, e.Pos[2]}), top + room/4, under(e.Pos)}
 }
 

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"image/jpeg"
 	"math"
+	"slices"
 
 	"plumbline/internal/coverage"
 	"plumbline/internal/figure"
@@ -102,6 +103,7 @@ func drawPlan(s *overlays.Stage, l layer, items []*item) (p plan, err error) {
 			p.Pins = append(p.Pins, pin{it, x, y})
 		}
 	}
+	slices.Reverse(p.Pins) // the first ends up on top
 	return p, nil
 }
 
