@@ -19,6 +19,9 @@ type Cost struct {
 	Reach int32
 	Fit   bool
 
+	// Patient says that the caller surveys each index and hands it to Adopt. Until then the last one stays on show.
+	Patient bool
+
 	survey  CostSurvey
 	heat    heatmap
 	version Version[costInputs]
@@ -46,25 +49,44 @@ const (
 // costRamp is magma without its black and white ends, in which shapes and marks would be lost.
 var costRamp = palette.Magma.Part(.26, .92)
 
-// Survey measures the world's column index as it is now, unless it has done so already.
+// Survey returns the survey on show. Unless the painter is patient, that is of the world's column index as it is now.
 func (o *Cost) Survey(s *Stage) CostSurvey {
-	v := &o.survey
-	if v.Sample == nil {
-		o.heat.lift = costLift * s.Metre()
-		v.Sample = cost.NewSample(s.Level, o.heat.lift)
+	if !o.Patient {
+		if measure := o.Surveyor(s); measure != nil {
+			o.Adopt(s, measure())
+		}
 	}
-	if g := s.World.Ground; v.Meter == nil || v.Meter.Ground.Columns != g.Columns {
-		v.Meter = cost.NewMeter(g)
-		v.Tests = v.Meter.Summarise(v.Sample)
-		v.Spots = v.Meter.HotSpots(v.Sample, costSpots, max(3*s.Metre(), s.View.Box.Size().Len()/16))
-		o.heat.use(v.Meter)
+	return o.survey
+}
+
+// Surveyor returns the work of measuring the world's column index, which may run on any goroutine, or nil if that index
+// is the one on show.
+func (o *Cost) Surveyor(s *Stage) func() CostSurvey {
+	g, sample := s.World.Ground, o.survey.Sample
+	if o.survey.Meter != nil && o.survey.Meter.Ground.Columns == g.Columns {
+		return nil
 	}
-	return *v
+	lift, apart := costLift*s.Metre(), max(3*s.Metre(), s.View.Box.Size().Len()/16)
+	return func() CostSurvey {
+		if sample == nil {
+			sample = cost.NewSample(g.Level, lift)
+		}
+		meter := cost.NewMeter(g)
+		return CostSurvey{Meter: meter, Sample: sample, Tests: meter.Summarise(sample), Spots: meter.HotSpots(sample, costSpots, apart)}
+	}
+}
+
+// Adopt puts a survey on show.
+func (o *Cost) Adopt(s *Stage, survey CostSurvey) {
+	o.survey, o.heat.lift = survey, costLift*s.Metre()
+	o.heat.use(survey.Meter)
 }
 
 // TestsAt returns the count that the overlay stands for at a point on a surface.
 func (o *Cost) TestsAt(s *Stage, p spatial.Vec3F) int32 {
-	o.Survey(s)
+	if o.Survey(s).Meter == nil {
+		return 0
+	}
 	return o.heat.above(p)
 }
 
@@ -96,6 +118,9 @@ func (o *Cost) Draw(s *Stage, c *Canvas) {
 // drawHeat colours the floors, and returns their legend.
 func (o *Cost) drawHeat(s *Stage, c *Canvas) render.Legend {
 	survey := o.Survey(s)
+	if survey.Meter == nil {
+		return render.Legend{Title: "Floor cost", Lines: []string{"Measuring…"}}
+	}
 	c.Unfinished = o.heat.refine(c.View) || c.Unfinished
 	scale := o.scale()
 	o.heat.colourBy(scale)
@@ -105,7 +130,7 @@ func (o *Cost) drawHeat(s *Stage, c *Canvas) render.Legend {
 		}
 	}}, o.version.Of(costInputs{survey.Meter, scale, o.heat.pass}))
 
-	legend := render.Legend{Title: "Floor cost, " + s.World.Settings.Column.Layout, Lines: []string{"No solid floor to ask about."}}
+	legend := render.Legend{Title: "Floor cost, " + survey.Meter.Ground.Columns.Options().Layout.String(), Lines: []string{"No solid floor to ask about."}}
 	if tests := survey.Tests; len(survey.Spots) > 0 {
 		legend.Scale = scale
 		legend.Swatches = []render.Swatch{{Color: palette.Dim, Label: "too steep for a floor"}}

@@ -62,6 +62,8 @@ func (q *inputQueue) push(s sample) (idle bool) {
 		s.Mods &^= ui.Ctrl
 	}
 	q.add(s.Input)
+	last := &q.waiting[len(q.waiting)-1]
+	last.edge = last.edge || s.alone
 	q.ready.Signal()
 	idle, q.idle = q.idle, false
 	return idle

@@ -21,6 +21,7 @@ type sample struct {
 	ui.Input
 	pressed, released [3]bool
 	ctrlReleased      bool
+	alone             bool // it is not to be merged with the next
 }
 
 // sampler reads Ebitengine's input and repeats the key that was pressed last.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -79,7 +80,9 @@ func firstSize(opts windowOptions) (width, height int) {
 type window struct {
 	inputs  *inputQueue
 	drawn   chan struct{} // holds a token when a frame has ended since the last tick
+	changed atomic.Bool   // and whether one has changed the picture
 	sampler sampler
+	dozer   dozer
 	size    ui.Point
 	scale   float32
 	title   string
@@ -103,6 +106,7 @@ func (w *window) produce(frame func(ui.Input) ui.Frame) {
 		f := frame(in)
 		w.mu.Lock()
 		if f.Changed {
+			w.changed.Store(true)
 			w.damage = append(w.damage, w.painter.Paint(f)...)
 			if len(w.damage) > 256 { // a hidden window uploads nothing
 				w.damage = append(w.damage[:0], w.painter.Picture().Rect)
@@ -144,7 +148,14 @@ func (w *window) Update() error {
 		ready = true
 	default:
 	}
-	if idle := w.inputs.push(w.sampler.sample(w.size, w.scale)); !idle && !ready {
+	samples, dozing := w.dozer.filter(w.sampler.sample(w.size, w.scale), w.changed.Swap(false))
+	idle := false
+	for _, s := range samples {
+		idle = w.inputs.push(s) || idle
+	}
+	if dozing {
+		time.Sleep(dozePoll)
+	} else if !idle && !ready {
 		select {
 		case <-w.drawn:
 		case <-time.After(patience):

@@ -10,6 +10,7 @@ import (
 	"plumbline/assets"
 	"plumbline/internal/walk/walktest"
 	"plumbline/internal/workload"
+	"plumbline/internal/world"
 	"plumbline/loaders"
 	"plumbline/spatial"
 )
@@ -144,4 +145,30 @@ func TestPlumbLineNeedsNoCrowd(t *testing.T) {
 	p.Plumb(spatial.Vec3F{1, 5, 2})
 	step(t, p)
 	wantFloor(t, p, 3)
+}
+
+func TestForeseeingChangesNoAnswerOrCost(t *testing.T) {
+	site := yard(t)
+	plain, early := live(t, site, 1, 1), live(t, site, 1, 1)
+	for tick := range 200 {
+		shown := slices.Clone(early.World.Frame.Events)
+		work, done := early.Foresee(), make(chan struct{})
+		go func() {
+			defer close(done)
+			work.Run(t.Context())
+		}()
+		if !slices.Equal(shown, early.World.Frame.Events) {
+			t.Fatalf("tick %d: the frame on show has changed", tick)
+		}
+		if tick%3 > 0 { // otherwise Step cuts it short
+			<-done
+		}
+		step(t, plain)
+		step(t, early)
+		<-done
+		a, b := plain.World, early.World
+		if a.Answers.Hash != b.Answers.Hash || a.Usage.Of[world.Column].Tests != b.Usage.Of[world.Column].Tests {
+			t.Fatalf("tick %d: %+v, and foreseen %+v", tick, a.Usage.Of, b.Usage.Of)
+		}
+	}
 }

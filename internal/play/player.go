@@ -20,6 +20,8 @@ type Player struct {
 	Crowd *workload.Crowd // the source, when that is the live crowd; otherwise nil
 
 	source    workload.Source
+	next      *workload.Frame // what Foresee got from it
+	failure   error
 	pinned    []workload.Event
 	followed  Query
 	explained *world.Explanation
@@ -48,22 +50,46 @@ func New(site *Site, source workload.Source) (*Player, error) {
 	return &Player{Site: site, World: w, source: source, followed: Query{Asker: workload.Probe, Op: workload.Floor}}, nil
 }
 
+// Foresee makes the next frame now, and returns its column queries, for another goroutine to ask before the next Step.
+// What is done to the source in between shows a tick later. It returns nil if the source has failed or ended.
+func (p *Player) Foresee() *world.Foresight {
+	if !p.Foreseen() {
+		p.World.KeepFrame()
+		p.next, p.failure = p.draw()
+	}
+	if p.failure != nil {
+		return nil
+	}
+	return p.World.Foresee(p.next)
+}
+
+// Foreseen reports whether the next frame has been made already.
+func (p *Player) Foreseen() bool { return p.next != nil || p.failure != nil }
+
+func (p *Player) draw() (*workload.Frame, error) {
+	if p.World.Ticks == 0 {
+		return p.source.Next(nil)
+	}
+	return p.source.Next(&p.World.Answers)
+}
+
 // Step applies the next frame. The error is io.EOF when the source has no more.
 func (p *Player) Step() error {
-	var previous *workload.Answers
-	if p.World.Ticks > 0 {
-		previous = &p.World.Answers
+	f, err, early := p.next, p.failure, p.Foreseen()
+	if p.next, p.failure = nil, nil; !early {
+		f, err = p.draw()
 	}
-	f, err := p.source.Next(previous)
 	if err != nil {
 		return err
 	}
 	event := p.followed.In(f)
 	p.World.Watch(event)
 	p.World.Apply(f)
-	if x := p.World.Explain(event); x != nil {
+	x := p.World.Explain(event)
+	if x != nil {
 		p.explained = x
-	} else if p.followed.Asker == workload.User {
+	}
+	if p.followed.Asker == workload.User && (x == nil || early) { // an early frame may hold a query that has since moved
 		p.Refresh()
 	}
 	return nil

@@ -174,7 +174,7 @@ func (w *World) askShort(first, end int) {
 		for i := first; i < end; i++ {
 			if e := &events[i]; IndexOf(e.Op) == index {
 				j.private = w.lookAhead.private[LaneOf(e.ID)]
-				w.Answers.Of[i], w.Costs[i] = j.answer(e, w.Frame.DetailOf(e))
+				w.Answers.Of[i], w.Costs[i] = j.answerAt(i, e, w.Frame.DetailOf(e))
 			}
 		}
 		w.Usage.Of[index].Time += w.lap()
@@ -198,9 +198,9 @@ func (j *job) run() {
 		}
 	}
 	start := time.Now()
-	for at := range j.queries {
+	for at, i := range j.events {
 		q := &j.queries[at]
-		q.answer, q.cost = j.answer(&q.Event, q.detail)
+		q.answer, q.cost = j.answerAt(int(i), &q.Event, q.detail)
 	}
 	j.work = Work{Time: time.Since(start)}
 	for at, i := range j.events {

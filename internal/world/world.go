@@ -43,6 +43,8 @@ type World struct {
 	trees     *trees
 	lookAhead *lookAhead
 	batch     batch
+	foresight *Foresight // of the next frame, or nil
+	foreseen  []foreseen // by event of this one, or nil
 
 	fault       Fault
 	flat        *column.Index // under NoSpanning, the layout that is asked; otherwise nil
@@ -96,6 +98,10 @@ func (w *World) rebuild(g *ground.Ground, settings loaders.Settings, fault Fault
 	if err != nil {
 		return err
 	}
+	if g != w.Ground || flat != w.flat || ahead != w.lookAhead {
+		w.foresight.stop()
+		w.foresight = nil
+	}
 	if g != w.Ground {
 		w.check.settled, w.check.other, w.check.building = 0, nil, nil
 	}
@@ -112,6 +118,7 @@ func (w *World) Apply(f *workload.Frame) *workload.Answers {
 	w.Answers = workload.Answers{Of: resized(w.Answers.Of, len(f.Events)), Heights: w.Answers.Heights[:0], IDs: w.Answers.IDs[:0]}
 	w.Costs, w.Reinserted = resized(w.Costs, len(f.Events)), w.Reinserted[:0]
 	w.forgetExplanations()
+	ahead := w.takeForesight()
 	w.started, w.lapped = time.Now(), 0
 	var aside time.Duration
 	if w.check.on {
@@ -137,7 +144,7 @@ func (w *World) Apply(f *workload.Frame) *workload.Answers {
 		}
 	}
 	w.lap()
-	w.Usage.Time = w.lapped - aside
+	w.Usage.Time = ahead + w.lapped - aside
 	if w.check.on {
 		w.endCheck()
 		w.lapCheck()

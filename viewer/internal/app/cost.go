@@ -16,7 +16,7 @@ import (
 // costPanel tunes the column index, and says what it costs and where.
 type costPanel struct {
 	*App
-	measuring job
+	surveying, measuring job
 
 	before, now columnChoice // before has no meter until something has changed
 	dragging    bool         // one of flat's sliders
@@ -42,7 +42,9 @@ func costFeature(a *App) feature {
 	p := &costPanel{App: a}
 	return feature{
 		opened: func(*overlays.Stage) {
+			p.surveying.stop()
 			p.measuring.stop()
+			p.painter().Patient = true
 			p.before, p.now, p.anchored, p.report = columnChoice{}, columnChoice{}, false, costReport{}
 		},
 		update: func() {
@@ -72,7 +74,7 @@ func costFeature(a *App) feature {
 			if spot, ok := p.spotOf(t); ok {
 				return figure.Plural(spot.Tests, "test") + "  click to go there"
 			}
-			if t.Kind != overlays.Surface || !a.stage.On("cost") {
+			if t.Kind != overlays.Surface || !a.stage.On("cost") || p.now.Meter == nil {
 				return ""
 			}
 			return figure.Plural(p.painter().TestsAt(a.stage, t.Point), "test") + "  " + a.stage.NodeName(t.ID) + "  " + figure.Point(t.Point)
@@ -113,16 +115,19 @@ func (p *costPanel) keepUp() {
 		return
 	}
 	s := p.stage
-	if survey := p.painter().Survey(s); survey.Meter != p.now.Meter {
-		if !p.anchored {
-			p.before, p.anchored = p.now, p.now.Meter != nil
-		}
-		p.now = columnChoice{survey, s.World.Settings.Column}
-		p.painter().Reach = p.before.Tests.Worst
-		p.measure()
-		p.redraw()
+	if survey := p.painter().Surveyor(s); survey != nil && !p.surveying.busy() {
+		settings := s.World.Settings.Column
+		background(p.App, &p.surveying, func(context.Context) (overlays.CostSurvey, error) { return survey(), nil },
+			func(survey overlays.CostSurvey, _ error) {
+				if !p.anchored {
+					p.before, p.anchored = p.now, p.now.Meter != nil
+				}
+				p.painter().Adopt(s, survey)
+				p.now, p.painter().Reach = columnChoice{survey, settings}, p.before.Tests.Worst
+				p.measure()
+			})
 	}
-	p.anchored = p.anchored && (p.dragging || p.tuner.job.busy())
+	p.anchored = p.anchored && (p.dragging || p.tuner.job.busy() || p.surveying.busy())
 	p.dragging = false
 }
 

@@ -103,7 +103,7 @@ func (p *costPanel) drawFigures() {
 	case p.tuner.job.busy():
 		c.Text(head, "Rebuilding…", busy)
 		value.Color = ui.Dim
-	case p.measuring.busy():
+	case p.surveying.busy() || p.measuring.busy():
 		c.Text(head, "Measuring…", busy)
 		value.Color = ui.Dim
 	case compared:

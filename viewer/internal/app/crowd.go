@@ -122,6 +122,9 @@ func (p *crowdPanel) restart(seed uint64) {
 // showCrowdChange plays one tick if paused, since a change to the crowd shows only in its next frame.
 func (a *App) showCrowdChange() {
 	if !a.playback.playing {
+		if a.stage.Foreseen() { // that frame was made before the change
+			a.tick()
+		}
 		a.tick()
 	}
 }

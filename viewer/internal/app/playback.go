@@ -1,21 +1,34 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"io"
 	"time"
 
 	"plumbline/internal/workload"
+	"plumbline/internal/world"
+	"plumbline/spatial/column"
 )
 
 // tickBudget is how long a frame may spend catching up. Past it the world slows down, and the window does not.
 const tickBudget = 12 * time.Millisecond
 
+// A tick is slow enough to make the window stutter if it takes slowTick, makes slowTests triangle tests, or scans a
+// level of slowScan triangles.
+const (
+	slowTick  = 30 * time.Millisecond
+	slowTests = 4_000_000
+	slowScan  = 20_000
+)
+
 type playback struct {
-	playing bool
-	speed   float64
-	owed    float64 // ticks that the clock is ahead by
-	meter   meter
+	foreseeing job
+	foreseen   bool // the next tick's column queries have been asked
+	playing    bool
+	speed      float64
+	owed       float64 // ticks that the clock is ahead by
+	meter      meter
 }
 
 // advance plays the ticks that have come due.
@@ -31,12 +44,40 @@ func (a *App) advance() {
 			p.owed = 0
 			return
 		}
+		if a.holdsBack() {
+			p.owed = 1
+			return
+		}
 		a.tick()
 	}
 }
 
+// holdsBack reports whether a slow tick must wait: for its column queries, which it starts in the background, or else
+// for the observer's camera to rest.
+func (a *App) holdsBack() bool {
+	p, s := &a.playback, a.stage
+	if p.foreseeing.busy() || p.foreseen {
+		return !p.foreseen
+	}
+	used := &s.World.Usage
+	scans := s.World.Settings.Column.Layout == column.Scan.String() && len(s.Level.Triangles) > slowScan
+	if s.Crowd == nil || !scans && used.Of[world.Column].Tests+used.Of[world.Cache].Tests < slowTests {
+		return used.Time > slowTick && !s.FromProbe && a.now-a.viewport.turned < moveSettles
+	}
+	work := s.Foresee()
+	if work != nil {
+		background(a, &p.foreseeing, func(ctx context.Context) (bool, error) {
+			work.Run(ctx)
+			return true, nil
+		}, func(done bool, _ error) { p.foreseen = done })
+	}
+	return work != nil
+}
+
 // tick plays one tick. At the end of the source, or on an error, it pauses; a log that is followed may yet grow.
 func (a *App) tick() {
+	a.playback.foreseeing.stop()
+	a.playback.foreseen = false
 	if err := a.deck.Step(); err != nil {
 		ended := errors.Is(err, io.EOF)
 		if a.playback.playing = ended && a.log.tailing && a.playback.playing; !ended {

@@ -23,3 +23,18 @@ func TestADisagreementPausesOnItsQuery(t *testing.T) {
 	w.want("Tick ", "paused")
 	w.Check()
 }
+
+func TestFramesGoOnWhileASlowTickIsAsked(t *testing.T) {
+	w := start(t, yard(t))
+	s, p := w.app.stage, &w.app.playback
+	s.World.Usage.Of[world.Column].Tests = slowTests
+	ticks := s.World.Ticks
+	p.playing, p.owed = true, 1
+	if w.Step(1); s.World.Ticks != ticks || !s.Foreseen() {
+		t.Fatalf("the frame waited for tick %d", s.World.Ticks)
+	}
+	w.Until(func() bool { return s.World.Ticks > ticks })
+	if s.Foreseen() {
+		t.Error("a quick tick was foreseen as well")
+	}
+}

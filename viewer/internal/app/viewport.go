@@ -29,6 +29,7 @@ type viewport struct {
 	governor   render.Governor
 	quality    render.Quality
 	camera     render.Camera
+	turned     time.Duration // when the camera last changed
 	moved      time.Duration // when the camera or the scene last changed
 	animated   time.Duration // when a layer last changed
 
@@ -120,7 +121,7 @@ func (a *App) describe(t overlays.Target) string {
 func (a *App) renderScene() {
 	v := &a.viewport
 	if camera := a.stage.Camera(); camera != v.camera {
-		v.camera, v.moved, v.dirty = camera, a.now, true
+		v.camera, v.turned, v.moved, v.dirty = camera, a.now, a.now, true
 	}
 	expected := render.Still
 	if a.now-v.moved < moveSettles {

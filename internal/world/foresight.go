@@ -1,0 +1,111 @@
+package world
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"plumbline/internal/workload"
+	"plumbline/spatial"
+)
+
+// Foresight asks the column queries of a world's next frame ahead of Apply. They read only the level, so another
+// goroutine can wait for them while the world stays readable. That is worth it under a scan, where they take seconds.
+type Foresight struct {
+	level World // what the queries read, and the frame
+	of    []foreseen
+	spent [Indexes]time.Duration
+
+	running sync.Mutex
+	stopped atomic.Bool
+}
+
+// foreseen is the level's part in an answer.
+type foreseen struct {
+	known   bool
+	answer  workload.Answer
+	cost    spatial.Cost
+	heights []float32
+}
+
+// KeepFrame replaces Frame with a copy, so that its source may make the next one while this one is still read.
+func (w *World) KeepFrame() {
+	f := *w.Frame
+	f.Events, f.Details = slices.Clone(f.Events), slices.Clone(f.Details)
+	for i := range f.Details {
+		f.Details[i].Ignore = slices.Clone(f.Details[i].Ignore)
+	}
+	w.Frame = &f
+}
+
+// Foresee returns the work for the frame that will be applied next. Whatever it has not done by then, Apply does.
+func (w *World) Foresee(next *workload.Frame) *Foresight {
+	w.foresight.stop()
+	w.foresight = &Foresight{level: World{Ground: w.Ground, flat: w.flat, lookAhead: w.lookAhead, Frame: next}, of: make([]foreseen, len(next.Events))}
+	return w.foresight
+}
+
+// Run asks the queries, on one core and on any goroutine. It returns early if the world moves on or is retuned.
+func (f *Foresight) Run(ctx context.Context) {
+	f.running.Lock()
+	defer f.running.Unlock()
+	a := asker{w: &f.level}
+	for i := range f.of {
+		if f.stopped.Load() || ctx.Err() != nil {
+			return
+		}
+		e := &f.level.Frame.Events[i]
+		if !e.Op.IsQuery() || IndexOf(e.Op) != Column && e.Op != workload.LookAhead {
+			continue
+		}
+		start, first := time.Now(), len(a.heights)
+		a.private = f.level.lookAhead.private[LaneOf(e.ID)]
+		answer, cost := a.askLevel(e, nil)
+		f.of[i] = foreseen{true, answer, cost, a.heights[first:]}
+		f.spent[IndexOf(e.Op)] += time.Since(start)
+	}
+}
+
+// stop waits for the query that is being asked, and lets no other begin. The foresight may be nil.
+func (f *Foresight) stop() {
+	if f != nil {
+		f.stopped.Store(true)
+		f.running.Lock()
+		defer f.running.Unlock()
+	}
+}
+
+// takeForesight makes what was foreseen of the frame available to its queries, and returns the time that it took.
+func (w *World) takeForesight() (took time.Duration) {
+	f := w.foresight
+	f.stop()
+	if w.foresight, w.foreseen = nil, nil; f == nil || f.level.Frame != w.Frame {
+		return 0
+	}
+	w.foreseen = f.of
+	for index, spent := range f.spent {
+		w.Usage.Of[index].Time += spent
+		took += spent
+	}
+	return took
+}
+
+// answerAt is answer for an event of the frame.
+func (a *asker) answerAt(event int, e *workload.Event, detail *workload.Detail) (workload.Answer, spatial.Cost) {
+	if event >= len(a.w.foreseen) || !a.w.foreseen[event].known {
+		return a.answer(e, detail)
+	}
+	f := &a.w.foreseen[event]
+	level := f.answer
+	if len(f.heights) > 0 {
+		level.First, a.heights = int32(len(a.heights)), append(a.heights, f.heights...)
+	}
+	if !asksEntities(e) {
+		return level, f.cost
+	}
+	q := questionOf(e, detail)
+	entity, more := a.askTrees(&q, level)
+	return better(e.Op, level, entity), f.cost.Add(more)
+}
