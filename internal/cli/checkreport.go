@@ -11,6 +11,7 @@ import (
 	"plumbline/internal/gamelog"
 	"plumbline/internal/judge"
 	"plumbline/internal/repro"
+	"plumbline/internal/textfile"
 	"plumbline/loaders"
 )
 
@@ -192,6 +193,6 @@ func (r *checkReport) endJSON() error {
 	if r.streamed == 0 {
 		fmt.Fprint(r.stdout, checkOpening)
 	}
-	fmt.Fprintf(r.stdout, "],%s\n", bytes.TrimPrefix(text, []byte("{")))
+	fmt.Fprintf(r.stdout, "],%s\n", bytes.TrimPrefix(textfile.PrintableJSON(text), []byte("{")))
 	return nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,9 +35,14 @@ type jsonFlag struct {
 
 // printJSON writes a value on one line.
 func printJSON[T any](c *console, value T) error {
-	encoder := json.NewEncoder(c.stdout)
+	text := bytes.NewBuffer(c.stdout.AvailableBuffer())
+	encoder := json.NewEncoder(text)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := c.stdout.Write(textfile.PrintableJSON(text.Bytes()))
+	return err
 }
 
 // printf writes one line of results. Names within it are made safe for the terminal.

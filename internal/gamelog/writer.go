@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"plumbline/internal/textfile"
 	"plumbline/spatial"
 )
 
@@ -171,7 +172,7 @@ func AppendString(b []byte, text string) []byte {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
 			quoted, _ := json.Marshal(text) // a string always encodes
-			return append(b, quoted...)
+			return append(b, textfile.PrintableJSON(quoted)...)
 		}
 	}
 	return append(append(append(b, '"'), text...), '"')
@@ -183,7 +184,7 @@ func AppendValue(b []byte, value string) []byte {
 	case value == "":
 		return append(b, "null"...)
 	case json.Valid([]byte(value)):
-		return append(b, value...)
+		return append(b, textfile.PrintableJSON([]byte(value))...)
 	}
 	return AppendString(b, value)
 }

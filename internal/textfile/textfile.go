@@ -121,3 +121,22 @@ func Printable(s string) string {
 	}
 	return out.String()
 }
+
+// PrintableJSON escapes what JSON lets a string hold, but a terminal obeys: DEL, the 8-bit controls and direction
+// overrides. The value is the same. It returns text itself if that has none.
+func PrintableJSON(text []byte) []byte {
+	var out []byte
+	copied := 0
+	for at := 0; at < len(text); at++ {
+		if text[at] < unicode.MaxASCII {
+			continue
+		}
+		if r, size := utf8.DecodeRune(text[at:]); unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			out, copied = fmt.Appendf(append(out, text[copied:at]...), `\u%04x`, r), at+size
+		}
+	}
+	if out == nil {
+		return text
+	}
+	return append(out, text[copied:]...)
+}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"plumbline/internal/textfile"
 	"plumbline/spatial"
 )
 
@@ -44,7 +45,7 @@ func (s *Scene) GLTF() ([]byte, error) {
 		w.doc.Buffers[0].URI = "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(w.bin)
 	}
 	text, err := json.MarshalIndent(&w.doc, "", " ")
-	return append(text, '\n'), err
+	return append(textfile.PrintableJSON(text), '\n'), err
 }
 
 var le = binary.LittleEndian
