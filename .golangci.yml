@@ -72,6 +72,7 @@ linters:
             - plumbline/internal/workload
             - plumbline/internal/world
             - plumbline/internal/figure
+            - plumbline/internal/memory
             - plumbline/internal/parallel
           deny:
             - {pkg: plumbline, desc: world sits below overlays and the analyses}

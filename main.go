@@ -9,6 +9,6 @@ import (
 )
 
 func main() {
-	memory.Obey()
+	memory.Obey(func(err error) { os.Exit(cli.Fail(os.Stderr, err)) })
 	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

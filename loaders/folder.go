@@ -76,7 +76,7 @@ func (f *folder) read(name string) ([]byte, error) {
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name a .glb, .gltf or %s file", full, RulesSuffix)
 	}
-	data, err := memory.ReadAll(file, info.Size(), gltf.MaxFileBytes)
+	data, err := memory.ReadAll(file, info.Size(), gltf.MaxFileBytes, "split the level")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", full, err)
 	}

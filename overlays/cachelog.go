@@ -190,6 +190,9 @@ func (w *CacheWork) Try(settings loaders.CacheSettings, words int) (CacheTrial, 
 	if err != nil {
 		return CacheTrial{}, err
 	}
+	if err := world.CheckCacheMemory(settings, words); err != nil {
+		return CacheTrial{}, err
+	}
 	table, err := cache.New(cache.Options{Mode: mode, Slots: settings.Slots, PrivateSlots: settings.PrivateSlots, Words: words})
 	if err != nil {
 		return CacheTrial{}, err

@@ -60,6 +60,9 @@ func (s *Stage) HashWork() *HashWork {
 
 // Try builds a grid of the entities, and asks it the queries. The crowd's walkers get a buffer of this capacity.
 func (work *HashWork) Try(settings loaders.HashGridSettings, buffer int) (HashTrial, error) {
+	if err := world.CheckGridMemory(settings); err != nil {
+		return HashTrial{}, err
+	}
 	grid, err := hashgrid.New(hashgrid.Options{CellSize: float32(settings.Cell * work.unitsPerMetre), Buckets: settings.Buckets, Limit: work.limit})
 	if err != nil {
 		return HashTrial{}, err

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"plumbline/internal/figure"
+	"plumbline/internal/memory"
 	"plumbline/internal/recording"
 	"plumbline/internal/textfile"
 	"plumbline/internal/world"
@@ -68,9 +69,11 @@ func costNames() []string { return slices.Sorted(maps.Keys(costsOf(&world.Usage{
 
 // Save writes the baseline for version control: it holds no time or date.
 func (b *Baseline) Save(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(b)
+	text, err := json.MarshalIndent(b, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", textfile.PrintableJSON(text))
+	}
+	return err
 }
 
 // ReadBaseline reads a baseline, or a report's JSON, and refuses one that is not of this recording.
@@ -79,7 +82,7 @@ func ReadBaseline(name string, in io.Reader, r *recording.Recording) (*Baseline,
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(in), maxBaselineBytes))
+	text, err := memory.ReadAll(textfile.NewReader(in), 0, maxBaselineBytes, "check that it is a baseline")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

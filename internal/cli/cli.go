@@ -60,6 +60,11 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFound):
 		return 1
 	}
+	return Fail(stderr, err)
+}
+
+// Fail prints an error, and returns the exit status for it.
+func Fail(stderr io.Writer, err error) int {
 	fmt.Fprintln(stderr, "plumbline:", textfile.Printable(err.Error()))
 	return 2
 }

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 
 	"plumbline/internal/axes"
 	"plumbline/internal/coverage"
 	"plumbline/internal/figure"
 	"plumbline/internal/ground"
+	"plumbline/internal/memory"
 	"plumbline/internal/walk"
 )
 
@@ -75,6 +75,8 @@ func (cmd *coverageCommand) Run(c *console) error {
 	return nil
 }
 
+const maxCoverageBaseline = 256 << 20 // bytes
+
 func (cmd *coverageCommand) readBaseline(c *console) ([]coverage.Finding, error) {
 	if cmd.Baseline == "" {
 		return nil, nil
@@ -84,7 +86,7 @@ func (cmd *coverageCommand) readBaseline(c *console) ([]coverage.Finding, error)
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, 1<<28))
+	text, err := memory.ReadAll(file, 0, maxCoverageBaseline, "check that it is a baseline")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -106,6 +108,9 @@ func (cmd *coverageCommand) audit(c *console) (*ground.Ground, *coverage.Report,
 
 // auditGround audits with a progress bar, and warns of whatever may make the result misleading.
 func auditGround(c *console, g *ground.Ground) (*coverage.Report, error) {
+	if err := coverage.CheckMemory(g.Level); err != nil {
+		return nil, err
+	}
 	level, units := g.Level, walk.Scale(g)
 	rules := cmp.Or(level.RulesPath, "a rules file")
 	if units.Guessed {

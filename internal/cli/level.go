@@ -93,7 +93,7 @@ func (f *levelFlags) read(c *console, path string) (level *loaders.Level, r *rec
 		r, err = warnIfShort(c, r, err)
 		return nil, r, err
 	}
-	data, err := memory.ReadAll(in, 0, gltf.MaxFileBytes)
+	data, err := memory.ReadAll(in, 0, gltf.MaxFileBytes, "split the level")
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}

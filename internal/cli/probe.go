@@ -7,6 +7,7 @@ import (
 
 	"plumbline/internal/axes"
 	"plumbline/internal/ground"
+	"plumbline/internal/memory"
 	"plumbline/internal/points"
 	"plumbline/spatial"
 	"plumbline/spatial/column"
@@ -80,6 +81,12 @@ func (cmd *probeCommand) Run(c *console) error {
 	g, err := ground.Build(level)
 	if err != nil {
 		return err
+	}
+	if !cmd.JSON && !cmd.Explain {
+		const perRow = 400 // bytes, held until the columns' widths are known
+		if err := memory.CheckOr(perRow*int64(len(list)), fmt.Sprintf("a table of %d points", len(list)), "use --json"); err != nil {
+			return err
+		}
 	}
 	t := newProbeTable()
 	for i, from := range list {

@@ -87,6 +87,9 @@ func (cmd *shotCommand) Run(c *console) error {
 	if err := player.SetFault(cmd.Fault.Fault); err != nil {
 		return err
 	}
+	if err := overlays.CheckMemory(player.Level, cmd.viewport()); err != nil {
+		return err
+	}
 	s := overlays.NewStage(player)
 	if err := cmd.surround(s, cmd.Fault.islandKey); err != nil {
 		return err
@@ -260,11 +263,14 @@ func followFirst(s *overlays.Stage, ops []workload.Op) {
 	}
 }
 
+func (cmd *shotCommand) viewport() render.Viewport {
+	return render.Viewport{Width: cmd.Size.width, Height: cmd.Size.height, Scale: cmd.Scale}
+}
+
 // draw renders until no overlay has more to show.
 func (cmd *shotCommand) draw(s *overlays.Stage) *image.RGBA {
-	viewport := render.Viewport{Width: cmd.Size.width, Height: cmd.Size.height, Scale: cmd.Scale}
 	for {
-		if picture, _ := s.Render(viewport, render.Best); !s.Unfinished() {
+		if picture, _ := s.Render(cmd.viewport(), render.Best); !s.Unfinished() {
 			return picture
 		}
 	}

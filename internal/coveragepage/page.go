@@ -109,6 +109,9 @@ func stageOf(audit *overlays.Audit) (*overlays.Stage, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := overlays.CheckMemory(site.Level, portraitSize); err != nil {
+		return nil, err
+	}
 	s := overlays.NewStage(player)
 	s.Audit, s.Bare = audit, true
 	s.Show(overlays.View{Overlays: []string{"floors", "findings"}})

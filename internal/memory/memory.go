@@ -1,5 +1,6 @@
 // Package memory refuses work that would pass a cap on the process's memory. Go cannot recover from running out, so
-// each step of loading says beforehand what it will take. With no cap, nothing is refused.
+// each large step says beforehand what it will take, and a watch catches what grows little by little. With no cap,
+// nothing is refused.
 package memory
 
 import (
@@ -8,6 +9,7 @@ import (
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 const (
@@ -24,15 +26,37 @@ func measure(name string) int64 {
 	return int64(sample[0].Value.Uint64())
 }
 
-// Obey makes the collector work harder as the process nears its cap, unless GOMEMLIMIT is lower. It is for main.
-func Obey() {
+// Obey makes the collector work harder as the process nears its cap, unless GOMEMLIMIT is lower, and calls stop when
+// the memory is all but gone. It is for main.
+func Obey(stop func(error)) {
 	if free, _ := left(); free != uncapped && free > 0 {
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), measure("total")+free/4*3))
+		go func() { stop(watch(measure("total") + free/8*7)) }()
 	}
 }
 
-// Check fails if the process is capped, and cannot take that many more bytes. The error starts with what.
-func Check(bytes int64, what string) error {
+// watch returns when the process holds more than a mark, even with its garbage gone, and is close to its cap.
+func watch(mark int64) error {
+	for range time.Tick(10 * time.Millisecond) {
+		if measure("total")-measure("heap/released") < mark {
+			continue
+		}
+		if free, limit := left(); free < limit/16 {
+			debug.FreeOSMemory()
+			if free, _ = left(); free < limit/16 {
+				return fmt.Errorf("this work needs more than the memory limit of %d MB; raise the limit, or give it a smaller level, log or crowd", limit/1e6)
+			}
+		}
+	}
+	return nil
+}
+
+// Check is [CheckOr] for memory that grows with the level.
+func Check(bytes int64, what string) error { return CheckOr(bytes, what, "export a part of the level") }
+
+// CheckOr fails if the process is capped, and cannot take that many more bytes. The error starts with what, and ends
+// with the remedy.
+func CheckOr(bytes int64, what, remedy string) error {
 	if bytes <= small {
 		return nil
 	}
@@ -41,18 +65,18 @@ func Check(bytes int64, what string) error {
 	}
 	debug.FreeOSMemory()
 	if free, limit := left(); bytes > free {
-		return fmt.Errorf("%s would take about %d MB, and the memory limit of %d MB leaves %d MB; raise the limit, or export a part of the level",
-			what, bytes/1e6, limit/1e6, max(0, free)/1e6)
+		return fmt.Errorf("%s would take about %d MB, and the memory limit of %d MB leaves %d MB; raise the limit, or %s",
+			what, bytes/1e6, limit/1e6, max(0, free)/1e6, remedy)
 	}
 	return nil
 }
 
 // ReadAll reads a file of at most limit bytes, whose size is expected or, for a pipe, zero.
-func ReadAll(r io.Reader, expected, limit int64) ([]byte, error) {
+func ReadAll(r io.Reader, expected, limit int64, remedy string) ([]byte, error) {
 	var data []byte
 	for size := expected; size <= limit; size = int64(len(data)) {
 		room := min(max(size+1, 2*int64(len(data)), 512), limit+1) // one more than all, to meet the end
-		if err := Check(room, "reading it"); err != nil {
+		if err := CheckOr(room, "reading it", remedy); err != nil {
 			return nil, err
 		}
 		data = append(make([]byte, 0, room), data...)
@@ -65,5 +89,5 @@ func ReadAll(r io.Reader, expected, limit int64) ([]byte, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("it passes the limit of %d bytes for one file; split the level", limit)
+	return nil, fmt.Errorf("it passes the limit of %d bytes for one file; %s", limit, remedy)
 }

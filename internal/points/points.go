@@ -19,6 +19,7 @@ import (
 )
 
 const (
+	maxPoints      = 5_000_000
 	maxLineBytes   = 1 << 20
 	maxQuotedBytes = 1 << 14 // of a row with line breaks inside quotes
 	maxTitleRows   = 30      // above the header or the first point
@@ -43,6 +44,9 @@ func Read(name string, file io.Reader) ([]spatial.Vec3D, error) {
 		r.numbers.line++
 		if err := r.row(tidy(lines.Text())); err != nil {
 			return nil, err
+		}
+		if len(r.points) > maxPoints {
+			return nil, fmt.Errorf("%s:%d: the file passes the limit of %d points; split it", name, r.numbers.line, maxPoints)
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {

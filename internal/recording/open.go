@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"plumbline/internal/figure"
+	"plumbline/internal/memory"
 	"plumbline/internal/recording/codec"
 )
 
@@ -69,11 +70,13 @@ func openFile(path string, file *os.File) (*Recording, error) {
 	return Read(path, file)
 }
 
+const maxStreamBytes = 2 << 30
+
 // Read is [Open] for a stream, which is held in memory. The name is for messages.
 func Read(name string, in io.Reader) (*Recording, error) {
 	data, err := io.ReadAll(io.LimitReader(in, int64(len(magic))))
 	if err == nil && Begins(data) {
-		data, err = io.ReadAll(io.MultiReader(bytes.NewReader(data), in))
+		data, err = memory.ReadAll(io.MultiReader(bytes.NewReader(data), in), 0, maxStreamBytes, "give the recording as a file")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -37,6 +37,9 @@ func newLookAhead(level *loaders.Level, s loaders.CacheSettings) (*lookAhead, er
 	if err != nil {
 		return nil, fmt.Errorf("cache.mode: %w", err)
 	}
+	if err := CheckCacheMemory(s, countWord+1); err != nil {
+		return nil, err
+	}
 	table, err := cache.New(cache.Options{Mode: mode, Slots: s.Slots, PrivateSlots: s.PrivateSlots, Words: countWord + 1})
 	if err != nil {
 		return nil, err

@@ -84,6 +84,9 @@ func (w *World) rebuild(g *ground.Ground, settings loaders.Settings, fault Fault
 		}
 	}
 	if o := w.gridOptions(settings.HashGrid, fault); grid == nil || o != grid.Options() {
+		if err := CheckGridMemory(settings.HashGrid); err != nil {
+			return err
+		}
 		if grid, err = w.newGrid(o); err != nil {
 			return err
 		}

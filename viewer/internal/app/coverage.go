@@ -132,6 +132,9 @@ func (p *coveragePanel) keepUp() {
 	options.Progress = func(fraction float64, what string) { p.progress.Store(&progress{fraction, what}) }
 	level, last, was := s.Level, s.Audit, p.change
 	background(p.App, &p.auditing, func(ctx context.Context) (r auditResult, _ error) {
+		if err := coverage.CheckMemory(level); err != nil {
+			return r, err
+		}
 		report, err := coverage.Audit(ctx, g, options)
 		if err != nil {
 			return r, err

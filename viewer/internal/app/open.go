@@ -12,6 +12,7 @@ import (
 	"plumbline/assets"
 	"plumbline/internal/play"
 	"plumbline/internal/recording"
+	"plumbline/internal/render"
 	"plumbline/internal/timeline"
 	"plumbline/loaders"
 	"plumbline/overlays"
@@ -159,13 +160,19 @@ func (a *App) load(from origin, again bool) {
 	o.progress.Store(&progress{})
 	options := a.config.Load
 	options.Progress = func(fraction float64, what string) { o.progress.Store(&progress{fraction, what}) }
-	fault := a.config.Fault
+	fault, picture := a.config.Fault, a.pictureSize()
 	background(a, &o.job, func(ctx context.Context) (loaded, error) {
 		player, deck, err := from.get(ctx, options)
 		if err != nil {
 			return loaded{}, err
 		}
 		if err := player.SetFault(fault); err != nil {
+			return loaded{}, err
+		}
+		if err := overlays.CheckMemory(player.Level, picture); err != nil {
+			if deck != nil {
+				_ = deck.Close() // it was only read
+			}
 			return loaded{}, err
 		}
 		options.Progress(.85, "Preparing the picture")
@@ -184,6 +191,12 @@ func (a *App) load(from origin, again bool) {
 			a.fail("open", err)
 		}
 	})
+}
+
+// pictureSize is what memory must be left for. Before the first frame, it is that of a common window.
+func (a *App) pictureSize() render.Viewport {
+	in := a.ui.Input()
+	return render.Viewport{Width: max(1280, int(in.Size.X*in.Scale)), Height: max(800, int(in.Size.Y*in.Scale))}
 }
 
 // start plays the first tick.
