@@ -32,8 +32,9 @@ type checkCommand struct {
 
 func (*checkCommand) Help() string {
 	return `A log has one JSON object a line, such as {"op":"floor","from":[2,6,3],"got":5}, in the game's own axes and units. ` +
-		"Other lines, and text before a record, are passed over. The exit status is 1 if an answer is wrong, and otherwise 2 if a record is damaged." +
-		examples("plumbline check level.glb game.jsonl --repro cases",
+		"Other lines, and text before a record, are passed over. The exit status is 1 if an answer is wrong, and otherwise 2 if a record is damaged. " +
+		"To see the wrong answers in the window, leave out the word check." +
+		examples("plumbline check level.glb game.jsonl", "plumbline check level.glb game.jsonl --repro cases",
 			"plumbline check level.glb Saved/Logs/Game.log --axes unreal --header tolerance=0.5",
 			"plumbline check level.glb game.jsonl.gz --tag footstep --json")
 }

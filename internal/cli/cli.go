@@ -44,8 +44,16 @@ var commands []command
 
 func register(c command) { commands = append(commands, c) }
 
-// examples formats command lines for a Help method.
-func examples(lines ...string) string { return "\n\nExamples:\n\n  " + strings.Join(lines, "\n  ") }
+const examplesHeading = "\n\nExamples:\n\n  "
+
+// examples formats command lines for a Help method. The plainest comes first.
+func examples(lines ...string) string { return examplesHeading + strings.Join(lines, "\n  ") }
+
+func firstExample(r runner) string {
+	_, lines, _ := strings.Cut(r.Help(), examplesHeading)
+	first, _, _ := strings.Cut(lines, "\n")
+	return first
+}
 
 // Main runs the command that args name, without the program's own name, and returns the exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -81,9 +89,11 @@ func run(c *console, typed []string) error {
 	helped, named := false, slices.Contains(typed, args[0])
 	options := []kong.Option{
 		kong.Name("plumbline"),
-		kong.Description("A visual debugger for spatial indexes. With no command it opens the window." +
-			examples("plumbline", "plumbline level.glb", "plumbline info level.glb", "plumbline probe level.glb --at -3,2,1",
-				"plumbline shot level.glb -o level.png", "plumbline --version")),
+		kong.Description("A visual debugger for spatial indexes. With no command it opens the window. " +
+			"The level demo is built in." +
+			examples("plumbline", "plumbline level.glb", "plumbline coverage level.glb --html coverage.html",
+				"plumbline check level.glb game.jsonl", "plumbline record level.glb -o run.plumb",
+				"plumbline bench run.plumb --vs rtree.margin=0.5", "plumbline shot level.glb -o level.png", "plumbline --version")),
 		kong.Writers(c.stdout, c.stderr),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 		kong.Exit(func(int) { helped = true }),
@@ -101,6 +111,8 @@ func run(c *console, typed []string) error {
 		return nil
 	} else if err != nil && !named {
 		return fmt.Errorf("%w (no command was given; see plumbline --help)", err)
+	} else if err != nil && strings.HasPrefix(err.Error(), `expected "<`) {
+		return fmt.Errorf("%w, as in: %s (see plumbline %s --help)", err, firstExample(flags[args[0]]), args[0])
 	} else if err != nil {
 		return fmt.Errorf("%w (see plumbline %s --help)", err, args[0])
 	}

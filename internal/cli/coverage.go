@@ -33,7 +33,8 @@ type coverageCommand struct {
 }
 
 func (*coverageCommand) Help() string {
-	return "The agent starts at the level's spawn points, or on its largest walkable area. Accepted findings never fail." +
+	return "The agent starts at the level's spawn points, or on its largest walkable area. Accepted findings never fail. " +
+		"To see the findings in the window, open the level and press 6." +
 		examples("plumbline coverage level.glb --axes blender",
 			"plumbline coverage level.glb --html coverage.html",
 			"plumbline coverage level.glb --set agent.step=0.45 --set agent.jump_height=1",

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"plumbline/internal/ground"
 	"plumbline/internal/memory"
@@ -79,6 +81,8 @@ func (f *levelFlags) read(c *console, path string) (level *loaders.Level, r *rec
 	case path != "-" && path != play.BuiltIn && recording.Is(path):
 		r, err = openRecording(c, path)
 		return nil, r, err
+	case slices.Contains([]string{".jsonl", ".ndjson", ".log"}, strings.ToLower(filepath.Ext(path))):
+		return nil, nil, fmt.Errorf("%s is named like a game's log, and a level is needed here; to judge it, run: plumbline check LEVEL %[1]s", path)
 	case path != "-":
 		level, err = play.Load(c.ctx, path, options)
 		return level, nil, err

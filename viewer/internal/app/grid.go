@@ -46,8 +46,8 @@ func gridFeature(a *App) feature {
 		describe: p.describeTarget,
 		inspect:  p.inspect,
 		keys: []keyHelp{
-			{"Shift-click", "Ask what the plumb line did with a triangle"},
-			{"Ctrl+V", "Drop a plumb line at copied coordinates"},
+			{"Shift-click", "ask what the plumb line did with a triangle"},
+			{"Ctrl+V", "drop a plumb line at copied coordinates"},
 		},
 	}
 }
