@@ -1,0 +1,193 @@
+package app
+
+import (
+	"image/jpeg"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"plumbline/internal/play"
+	"plumbline/internal/render"
+	"plumbline/internal/safefile"
+	"plumbline/internal/workload"
+	"plumbline/overlays"
+	"plumbline/spatial"
+	"plumbline/viewer/internal/ui"
+	"plumbline/viewer/internal/ui/uitest"
+)
+
+// pictures are the manual's, by file name. Each starts from the built-in level, paused at its first tick.
+var pictures = []struct {
+	name string
+	pose func(w *window)
+}{
+	{"window", func(w *window) {
+		w.showWork()
+		w.play(1800)
+		for _, onFloor := w.app.stage.Zone(); !onFloor; _, onFloor = w.app.stage.Zone() {
+			w.app.tick()
+		}
+		w.play(60)
+		w.look(spatial.Vec3D{58, 52, 116}, spatial.Vec3D{-10, 24, 0})
+		w.app.stage.Plumb(spatial.Vec3F{10.5, 34, 14})
+	}},
+	{"grid", func(w *window) {
+		w.play(300)
+		w.app.stage.Plumb(spatial.Vec3F{12.5, 11.5, 17.5})
+		w.look(spatial.Vec3D{25, 17, 29}, spatial.Vec3D{11, 7.5, 18.5})
+	}},
+	{"cost", func(w *window) {
+		w.app.camera.inset = false
+		w.Press("2")
+		w.settle()
+		w.Click("flat")
+		w.play(300)
+		w.look(spatial.Vec3D{42, 74, 92}, spatial.Vec3D{-3, 12, 4})
+	}},
+	{"entities", func(w *window) {
+		w.app.camera.inset = false
+		w.Press("3")
+		w.app.stage.Crowd.SetEntities(290)
+		w.play(240)
+		walker := w.leastLonelyWalker()
+		w.app.chooseAsker(walker)
+		at := w.app.stage.Bounds(walker).Center().D()
+		outward := spatial.Vec3D{at[0], 0, at[2]}
+		w.look(at.Add(outward.Scale(11/outward.Len())).Add(spatial.Vec3D{0, 9, 0}), at)
+	}},
+	{"rtree", func(w *window) {
+		w.Press("4")
+		w.play(300)
+		w.app.stage.Cut, w.app.stage.CutHeight = true, 6.5
+		w.Click("Only reached nodes")
+		w.look(spatial.Vec3D{4, 62, 70}, spatial.Vec3D{2, 0, 0})
+	}},
+	{"cache", func(w *window) {
+		w.app.camera.inset = false
+		w.Press("5")
+		w.Click("Entities")
+		w.app.stage.Crowd.SetEntities(200)
+		w.play(900)
+		w.look(spatial.Vec3D{60, 84, 120}, spatial.Vec3D{-6, 10, 4})
+	}},
+	{"coverage", func(w *window) {
+		w.app.camera.inset = false
+		w.Press("6")
+		w.look(spatial.Vec3D{34, 82, 108}, spatial.Vec3D{-3, 9, 6})
+	}},
+	{"finding", func(w *window) {
+		w.app.camera.inset = false
+		w.Press("6")
+		w.settle()
+		w.Click("Trap")
+		w.settle()
+		w.app.stage.Cut = false
+		w.look(spatial.Vec3D{48, 12, 32}, spatial.Vec3D{35, 0, 15})
+	}},
+	{"log", func(w *window) {
+		w.app.open(play.BuiltIn, filepath.Join("..", "..", "..", "examples", "game.jsonl"))
+		w.settle()
+		w.untilLog(func() bool { return true })
+		w.settle()
+		w.showWork()
+		w.app.stage.Cut = false
+		w.look(spatial.Vec3D{1, 10, 44}, spatial.Vec3D{1, .6, 35.4})
+	}},
+	{"compare", func(w *window) {
+		w.app.camera.inset = false
+		w.showWork()
+		w.Press("3")
+		w.app.stage.Crowd.SetEntities(200)
+		w.play(900)
+		w.Click("Compare")
+		w.Click("B hashgrid.cell")
+		w.Type("6")
+		w.Click("Run both")
+		w.look(spatial.Vec3D{34, 76, 100}, spatial.Vec3D{-3, 10, 6})
+	}},
+	{"terrain", func(w *window) {
+		w.app.camera.inset = false
+		w.Press("5")
+		w.Click("Entities")
+		w.Click("cache outcome")
+		w.Click("detail level")
+		w.look(spatial.Vec3D{170, 190, 330}, spatial.Vec3D{0, 50, 0})
+	}},
+}
+
+// TestPictures writes the manual's pictures into the folder that PICTURES names. scripts/pictures runs it.
+func TestPictures(t *testing.T) {
+	folder := os.Getenv("PICTURES")
+	if folder == "" {
+		t.Skip("scripts/pictures runs it")
+	}
+	for _, p := range pictures {
+		t.Run(p.name, func(t *testing.T) {
+			w := &window{t: t, app: New(Config{Landscape: true})}
+			t.Cleanup(func() { _ = w.app.Close(0, 0) })
+			w.app.playback.playing, w.app.timeline.folded = false, true
+			w.Driver = uitest.New(t, 1472, 896, w.app.Frame)
+			w.settle()
+			p.pose(w)
+			w.Move(ui.Point{X: -1, Y: -1})
+			w.settle()
+			w.In.Scale = 1.25
+			w.settle()
+			w.Check()
+			err := safefile.Write(filepath.Join(folder, p.name+".jpg"), func(file io.Writer) error {
+				return jpeg.Encode(file, w.Picture(), &jpeg.Options{Quality: 85})
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+}
+
+// settle waits, however long it takes, until the background work is done and the scene is drawn at its best.
+func (w *window) settle() {
+	for calm := 0; calm < 3; calm++ {
+		w.Wait(2 * time.Second)
+		_, _, streaming := w.app.land.Progress()
+		if w.app.pending > 0 || streaming || w.app.camera.glide > 0 || w.app.stage != nil && w.app.stage.Unfinished() {
+			calm = 0
+			time.Sleep(50 * time.Millisecond)
+		}
+	}
+}
+
+// look puts the observer at eye.
+func (w *window) look(eye, target spatial.Vec3D) {
+	w.app.camera.glide, w.app.stage.Observer = 0, render.LookAt(eye, target)
+	w.Step(1)
+}
+
+// showWork opens the timeline on the measure that is the same on every machine.
+func (w *window) showWork() {
+	w.Press("L")
+	w.Click("Work")
+}
+
+// leastLonelyWalker returns the walker in the open courtyard that has the most in its circle, and then the most round that.
+func (w *window) leastLonelyWalker() (walker overlays.Target) {
+	most := 0
+	for id, e := range w.app.stage.World.Entities() {
+		if radius := e.Center.Len(); e.Kind != workload.Walker || e.Center[1] > 2 || radius < 30 || radius > 45 {
+			continue
+		}
+		near := 0
+		for _, other := range w.app.stage.World.Entities() {
+			if distance := other.Center.Sub(e.Center).Len(); other.Kind == workload.Walker && distance < 1.9 {
+				near += 10
+			} else if distance < 5 {
+				near++
+			}
+		}
+		if near > most {
+			walker, most = overlays.Target{Kind: overlays.Entity, ID: id}, near
+		}
+	}
+	return walker
+}
