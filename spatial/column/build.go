@@ -95,7 +95,7 @@ func (b *builder) fill(n *node, members []int32, budget float64, scratch *[]plac
 			kept += c.count
 		}
 	}
-	entries, passed := make([]entry, kept), make([]int32, moved)
+	entries, passed := make([]entry, kept, kept+overread), make([]int32, moved)
 	for _, run := range runs {
 		for _, p := range run {
 			if c := &cells[p.cell]; c.first < 0 {

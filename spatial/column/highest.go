@@ -6,15 +6,27 @@ import (
 	"plumbline/spatial"
 )
 
-// highest is the room or the light query on the tuned layout, with no trace. It does what a search does, step for
-// step and at the same Cost, but with its state in local variables, which measures 5 to 15% faster.
+// pick is the room or the light query at work, with no trace.
+type pick struct {
+	x, y, z float32
+	floor   float32 // the best face's height, or the lowest there is
+	best    int32   // its triangle, or -1
+	prefer  int32   // zero if the first of equal faces wins, and -1 if the last does
+	tests   int32
+	tie     bool // another face is as high as the best
+	early   bool // a list was left before its end
+}
+
+// highest is the room or the light query on the tuned layout. It does what a search does, step for step and at the
+// same Cost, but leaves each list to one routine, which can be vector code.
 func (ix *Index) highest(x, y, z float32, sees role) (Hit, spatial.Cost) {
-	floor, best, room := float32(-math.MaxFloat32), int32(-1), int32(-1)
-	var cells, tests int32
+	var q pick
+	q.x, q.y, q.z, q.floor, q.best, q.prefer = x, y, z, -math.MaxFloat32, -1, -int32(bit(sees == drawn))
+	room, cells := int32(-1), int32(0)
 	var paths spatial.Path
 	for i := 0; i < len(ix.tree); {
 		r := &ix.tree[i]
-		if !reaches(&r.bounds, x, y, z, floor) {
+		if !reaches(&r.bounds, x, y, z, q.floor) {
 			i = int(r.after)
 			continue
 		}
@@ -39,42 +51,42 @@ func (ix *Index) highest(x, y, z float32, sees role) (Hit, spatial.Cost) {
 		if c.count > shortRun {
 			c.first += n.gates[index].above(probe, c.count)
 		}
-		list := n.entries[c.first:end]
-		for k := 0; ; k++ {
-			k = sift(list, k, probe, floor)
-			if k >= len(list) {
-				break
-			}
-			e := &list[k]
-			if e.top < floor {
-				paths |= spatial.ColumnEarlyExit
-				break
-			}
-			tests++
-			h, ok := Height(&ix.geo.Triangles[e.triangle], x, z)
-			switch {
-			case !ok || h > y || h < floor:
-			case h > floor || best < 0:
-				floor, best, room = h, e.triangle, r.room
-				paths &^= spatial.ColumnTie
-			default:
-				paths |= spatial.ColumnTie
-				if (e.triangle > best) == (sees == drawn) {
-					best, room = e.triangle, r.room
-				}
+		list, before := n.entries[c.first:end], q.best
+		if !q.scanVector(list, probe, ix.geo.Triangles) {
+			q.scanPlain(list, probe, ix.geo.Triangles)
+		}
+		if q.best != before {
+			room = r.room
+		}
+	}
+	paths |= spatial.Path(bit(q.tie))*spatial.ColumnTie | spatial.Path(bit(q.early))*spatial.ColumnEarlyExit
+	if q.best < 0 {
+		q.floor, paths = 0, paths|spatial.ColumnMiss
+	}
+	return Hit{q.floor, q.best, room, q.best >= 0}, spatial.Cost{Cells: cells, Tests: q.tests, Paths: paths}
+}
+
+// scanPlain tests the entries that admit the probe, down to the first that lies wholly below the best face.
+func (q *pick) scanPlain(list []entry, probe uint64, triangles []spatial.Triangle) {
+	for i := range list {
+		e := &list[i]
+		if e.top < q.floor {
+			q.early = true
+			return
+		}
+		if !e.admits(probe) {
+			continue
+		}
+		q.tests++
+		h, ok := Height(&triangles[e.triangle], q.x, q.z)
+		switch {
+		case !ok || h > q.y || h < q.floor:
+		case h > q.floor || q.best < 0:
+			q.floor, q.best, q.tie = h, e.triangle, false
+		default:
+			if q.tie = true; e.triangle^q.prefer < q.best^q.prefer {
+				q.best = e.triangle
 			}
 		}
 	}
-	if best < 0 {
-		floor, paths = 0, paths|spatial.ColumnMiss
-	}
-	return Hit{floor, best, room, best >= 0}, spatial.Cost{Cells: cells, Tests: tests, Paths: paths}
-}
-
-// sift returns the first entry from k on that admits the probe or lies below floor, or else the list's length.
-func sift(list []entry, k int, probe uint64, floor float32) int {
-	for uint(k) < uint(len(list)) && !list[k].admits(probe) && list[k].top >= floor {
-		k++
-	}
-	return k
 }

@@ -40,6 +40,9 @@ const (
 
 const divided = -1
 
+// overread is how many entries past the end of a list the vector code may read.
+const overread = 3
+
 // A cell is cut into steps along each axis, in which its entries' boxes are measured.
 const (
 	stepBits = 7

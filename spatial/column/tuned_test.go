@@ -1,6 +1,7 @@
 package column
 
 import (
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -132,6 +133,30 @@ func TestCellsTileTheRoom(t *testing.T) {
 		}
 		if s := g.Stats(); len(ids) != max(1, s.Cells) || slots != s.Slots || area < 999_999 || area > 1_000_001 {
 			t.Errorf("%v: %d cells with %d slots cover %v; the stats are %+v", layout, len(ids), slots, area, s)
+		}
+	}
+}
+
+// A vector scan may give up, but what it does say is exactly what the plain one says.
+func TestVectorScanEqualsPlainScan(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 8))
+	for range rounds(40) {
+		ix := build(t, randomLevel(r), Options{})
+		for range 300 {
+			p, g, sees := hardPoint(r, ix), ix.Grid(r.Int32N(int32(ix.Rooms()))), solid<<r.IntN(2)
+			if !p.Finite() || g.bounds.Empty() {
+				continue
+			}
+			n, cell, u, v := g.root.locate(p[0], p[2])
+			start := pick{x: p[0], y: p[1], z: p[2], floor: -math.MaxFloat32, best: -1, prefer: -int32(bit(sees == drawn))}
+			for range 2 { // the second time, with a face already found
+				got, want := start, start
+				want.scanPlain(n.list(cell), probeKey(u, v, p[1], sees), ix.geo.Triangles)
+				if sure := got.scanVector(n.list(cell), probeKey(u, v, p[1], sees), ix.geo.Triangles); sure && got != want || !sure && got != start {
+					t.Fatalf("from %+v: got %+v (sure: %v), want %+v", start, got, sure, want)
+				}
+				start = want
+			}
 		}
 	}
 }

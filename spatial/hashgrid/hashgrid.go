@@ -2,7 +2,8 @@
 //
 // The plane is cut into square cells, and each cell hashes to a bucket of a table. A bucket keeps its entries side by
 // side in blocks of eight, taken from one pool. Only its newest block can be partly filled: a removal moves that
-// block's last entry into the hole. Each id knows its slot, so no write searches, however crowded a bucket is.
+// block's last entry into the hole. Each id knows its slot and its cell, so no write searches, however crowded
+// a bucket is, and a move within a cell waits for no block.
 //
 // Cells may share a bucket. A query that could open one twice takes an entry only while it visits that entry's own
 // cell, so it lists each once.
@@ -47,8 +48,22 @@ const (
 	none      int32 = -1
 )
 
+// block is eight entries, a row to each field so that they can be tested side by side.
+type block struct {
+	x, z     [blockSize]float32
+	category [blockSize]uint32
+	id       [blockSize]int32
+}
+
 // vacant fills the unused slots of a block. It matches no mask and no id.
 var vacant = Entry{ID: none}
+
+// place is where an id's entry is. It holds only in the epoch of its writing, so that Clear need not visit it.
+type place struct {
+	cell  Cell
+	slot  int32
+	epoch uint32 // never zero in a grid
+}
 
 type bucket struct {
 	owner  Cell  // the cell of the entry that found the bucket empty
@@ -64,10 +79,11 @@ type Grid struct {
 	shift   uint8 // leaves as many of a product's top bits as number a bucket
 	count   int
 	buckets []bucket
-	entries []Entry // the blocks handed out since the last Clear; the rest of the pool is its capacity
+	blocks  []block // those handed out since the last Clear; the rest of the pool is its capacity
 	older   []int32 // by block: the next in its bucket, or in the free list
 	free    int32
-	slots   []int32 // by id; believed only if that slot holds the id, so that Clear need not visit it
+	places  []place // by id
+	epoch   uint32
 }
 
 // New returns an empty grid, with all the memory that it will ever use.
@@ -86,10 +102,11 @@ func New(o Options) (*Grid, error) {
 		side:    float64(o.CellSize),
 		shift:   uint8(32 - bits.TrailingZeros(uint(o.Buckets))),
 		buckets: make([]bucket, o.Buckets),
-		entries: make([]Entry, 0, blocks*blockSize),
+		blocks:  make([]block, 0, blocks),
 		older:   make([]int32, blocks),
 		free:    none,
-		slots:   make([]int32, o.Limit),
+		places:  make([]place, o.Limit),
+		epoch:   1,
 	}, nil
 }
 
@@ -112,71 +129,85 @@ func (g *Grid) line(v float64) int32 {
 
 // BucketOf returns the bucket that a cell hashes to. The cells of a row take neighbouring buckets, which a query reads
 // together. Each row starts at a scrambled place, so that no spacing of the points piles them into a few buckets.
-func (g *Grid) BucketOf(c Cell) int {
+func (g *Grid) BucketOf(c Cell) int { return g.bucketOf(c[0], c[1]) }
+
+// Inside the package a cell is passed as two numbers. Go passes an array through memory, and reading it whole just
+// after writing its halves stalls the processor.
+func (g *Grid) bucketOf(x, z int32) int {
 	const golden = 0x9e3779b9
-	row := uint32(c[1]) * golden
+	row := uint32(z) * golden
 	row = (row ^ row>>16) * golden
-	return int((uint32(c[0]) + row>>g.shift) & uint32(len(g.buckets)-1))
+	return int((uint32(x) + row>>g.shift) & uint32(len(g.buckets)-1))
 }
 
 // Insert adds a point. A query finds it if its mask shares a bit with category.
 func (g *Grid) Insert(id int32, at spatial.Vec2F, category uint32) (spatial.Cost, error) {
 	switch {
-	case uint(id) >= uint(len(g.slots)):
+	case uint(id) >= uint(len(g.places)):
 		return spatial.Cost{}, refusal("insert", id, spatial.ErrRange)
 	case g.find(id) != nil:
 		return spatial.Cost{}, refusal("insert", id, spatial.ErrPresent)
 	case !at.Finite():
 		return spatial.Cost{}, refusal("insert", id, spatial.ErrNotFinite)
 	}
-	g.link(Entry{at, id, category}, g.CellOf(at))
+	g.link(id, at[0], at[1], category)
 	return spatial.Cost{Cells: 1, Paths: spatial.HashInsert}, nil
 }
 
 // Move gives a point a new position. Within a cell, it only stores the position. A refused move leaves the point where it was.
 func (g *Grid) Move(id int32, to spatial.Vec2F) (spatial.Cost, error) {
-	e := g.find(id)
-	if e == nil {
+	p := g.find(id)
+	if p == nil {
 		return spatial.Cost{}, g.missing("move", id)
 	}
-	if !to.Finite() {
-		return spatial.Cost{}, refusal("move", id, spatial.ErrNotFinite)
+	// How far into its cell the point would be. Rounding can make that seem outside, but never inside.
+	x, z := float64(to[0])/g.side-float64(p.cell[0]), float64(to[1])/g.side-float64(p.cell[1])
+	b, i := g.at(p.slot)
+	if !(x >= 0 && x < 1 && z >= 0 && z < 1) {
+		if !to.Finite() {
+			return spatial.Cost{}, refusal("move", id, spatial.ErrNotFinite)
+		}
+		if g.line(float64(to[0])) != p.cell[0] || g.line(float64(to[1])) != p.cell[1] {
+			category := b.category[i]
+			g.unlink(p)
+			g.link(id, to[0], to[1], category)
+			return spatial.Cost{Cells: 2, Paths: spatial.HashUpdateAcross}, nil
+		}
 	}
-	from, cell := g.CellOf(e.At), g.CellOf(to)
-	if from == cell {
-		e.At = to
-		return spatial.Cost{Paths: spatial.HashUpdateWithin}, nil
-	}
-	moved := Entry{to, id, e.Category}
-	g.unlink(g.slots[id], from)
-	g.link(moved, cell)
-	return spatial.Cost{Cells: 2, Paths: spatial.HashUpdateAcross}, nil
+	b.x[i], b.z[i] = to[0], to[1]
+	return spatial.Cost{Paths: spatial.HashUpdateWithin}, nil
 }
 
 // SetCategory changes a point's category.
 func (g *Grid) SetCategory(id int32, category uint32) error {
-	e := g.find(id)
-	if e == nil {
+	p := g.find(id)
+	if p == nil {
 		return g.missing("set category of", id)
 	}
-	e.Category = category
+	b, i := g.at(p.slot)
+	b.category[i] = category
 	return nil
 }
 
 // Remove takes a point out.
 func (g *Grid) Remove(id int32) (spatial.Cost, error) {
-	e := g.find(id)
-	if e == nil {
+	p := g.find(id)
+	if p == nil {
 		return spatial.Cost{}, g.missing("remove", id)
 	}
-	g.unlink(g.slots[id], g.CellOf(e.At))
+	g.unlink(p)
+	p.epoch = 0
 	return spatial.Cost{Cells: 1, Paths: spatial.HashRemove}, nil
 }
 
 // Clear removes every point, in time that depends only on the size of the table.
 func (g *Grid) Clear() spatial.Cost {
 	clear(g.buckets)
-	g.entries, g.free, g.count = g.entries[:0], none, 0
+	g.blocks, g.free, g.count = g.blocks[:0], none, 0
+	if g.epoch++; g.epoch == 0 {
+		clear(g.places)
+		g.epoch = 1
+	}
 	return spatial.Cost{Cells: int32(len(g.buckets)), Paths: spatial.HashClear}
 }
 
@@ -185,79 +216,94 @@ func refusal(verb string, id int32, why error) error {
 }
 
 func (g *Grid) missing(verb string, id int32) error {
-	if uint(id) >= uint(len(g.slots)) {
+	if uint(id) >= uint(len(g.places)) {
 		return refusal(verb, id, spatial.ErrRange)
 	}
 	return refusal(verb, id, spatial.ErrAbsent)
 }
 
-// find returns an id's entry, or nil.
-func (g *Grid) find(id int32) *Entry {
-	if uint(id) < uint(len(g.slots)) {
-		if slot := g.slots[id]; uint(slot) < uint(len(g.entries)) && g.entries[slot].ID == id {
-			return &g.entries[slot]
-		}
+// find returns the place of an id that is in the grid, or nil.
+func (g *Grid) find(id int32) *place {
+	if uint(id) < uint(len(g.places)) && g.places[id].epoch == g.epoch {
+		return &g.places[id]
 	}
 	return nil
 }
 
+// at returns a slot's block, and its place in that.
+func (g *Grid) at(slot int32) (*block, uint32) {
+	return &g.blocks[uint32(slot)/blockSize], uint32(slot) % blockSize
+}
+
+func (g *Grid) entry(slot int32) Entry {
+	b, i := g.at(slot)
+	return Entry{spatial.Vec2F{b.x[i], b.z[i]}, b.id[i], b.category[i]}
+}
+
+func (g *Grid) store(slot, id int32, x, z float32, category uint32) {
+	b, i := g.at(slot)
+	b.x[i], b.z[i], b.id[i], b.category[i] = x, z, id, category
+}
+
 // link appends an entry to its cell's bucket.
-func (g *Grid) link(e Entry, cell Cell) {
-	b := &g.buckets[g.BucketOf(cell)]
+func (g *Grid) link(id int32, x, z float32, category uint32) {
+	column, row := g.line(float64(x)), g.line(float64(z))
+	b := &g.buckets[g.bucketOf(column, row)]
 	switch {
 	case b.count == 0:
-		b.owner, b.last = cell, g.takeBlock(none)
+		b.owner[0], b.owner[1], b.last = column, row, g.takeBlock(none)
 	case b.count%blockSize == 0:
 		b.last = g.takeBlock(b.last / blockSize)
 	default:
 		b.last++
 	}
-	if cell != b.owner {
-		b.guests++
-	}
+	b.guests += int32(b.foreign(column, row))
 	b.count++
 	g.count++
-	g.entries[b.last], g.slots[e.ID] = e, b.last
+	g.store(b.last, id, x, z, category)
+	p := &g.places[id]
+	p.cell[0], p.cell[1], p.slot, p.epoch = column, row, b.last, g.epoch
 }
 
-// unlink fills a slot with the newest entry of its bucket.
-func (g *Grid) unlink(slot int32, cell Cell) {
-	b := &g.buckets[g.BucketOf(cell)]
-	newest := g.entries[b.last]
-	g.entries[slot], g.slots[newest.ID] = newest, slot
-	g.entries[b.last] = vacant
-	if cell != b.owner {
-		b.guests--
-	}
+// foreign is one for a cell other than the bucket's owner, and else zero.
+func (b *bucket) foreign(x, z int32) uint { return bit((b.owner[0]^x)|(b.owner[1]^z) != 0) }
+
+// unlink fills a place's slot with the newest entry of its bucket.
+func (g *Grid) unlink(p *place) {
+	b := &g.buckets[g.bucketOf(p.cell[0], p.cell[1])]
+	newest, i := g.at(b.last)
+	g.store(p.slot, newest.id[i], newest.x[i], newest.z[i], newest.category[i])
+	g.places[newest.id[i]].slot = p.slot
+	g.store(b.last, none, 0, 0, 0)
+	b.guests -= int32(b.foreign(p.cell[0], p.cell[1]))
 	b.count--
 	g.count--
 	if b.count%blockSize != 0 {
 		b.last--
 		return
 	}
-	block := b.last / blockSize
-	b.last = g.older[block]*blockSize + blockSize - 1
-	g.older[block], g.free = g.free, block
+	emptied := b.last / blockSize
+	b.last = g.older[emptied]*blockSize + blockSize - 1
+	g.older[emptied], g.free = g.free, emptied
 }
 
 // takeBlock chains a vacant block in front of another, and returns its first slot.
 func (g *Grid) takeBlock(older int32) int32 {
-	block := g.free
-	if block != none {
-		g.free = g.older[block]
+	taken := g.free
+	if taken != none {
+		g.free = g.older[taken]
 	} else {
-		first := len(g.entries)
-		block, g.entries = int32(first/blockSize), g.entries[:first+blockSize]
-		for slot := first; slot < len(g.entries); slot++ {
-			g.entries[slot] = vacant
-		}
+		taken = int32(len(g.blocks))
+		g.blocks = append(g.blocks, block{id: [blockSize]int32{none, none, none, none, none, none, none, none}})
 	}
-	g.older[block] = older
-	return block * blockSize
+	g.older[taken] = older
+	return taken * blockSize
 }
 
-// run returns the entries of a block up to a slot, and the last slot of the next older block, which is negative if
-// there is none.
-func (g *Grid) run(last int32) ([]Entry, int32) {
-	return g.entries[last&^(blockSize-1) : last+1], g.older[uint32(last)/blockSize]*blockSize + blockSize - 1
+// before returns the slot of the next older entry in a bucket, which is negative if there is none.
+func (g *Grid) before(slot int32) int32 {
+	if slot%blockSize != 0 {
+		return slot - 1
+	}
+	return g.older[slot/blockSize]*blockSize + blockSize - 1
 }

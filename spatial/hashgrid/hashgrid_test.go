@@ -281,15 +281,56 @@ func TestQueriesRunAtOnce(t *testing.T) {
 
 func TestValidateSeesDamage(t *testing.T) {
 	for i, damage := range []func(*Grid){
-		func(g *Grid) { g.entries[0].At[0] = 3 },
-		func(g *Grid) { g.slots[0] = 1 },
+		func(g *Grid) { g.blocks[0].x[0] = 3 },
+		func(g *Grid) { g.places[0].slot = 1 },
+		func(g *Grid) { g.places[0].cell[0]++ },
 		func(g *Grid) { g.buckets[0].guests++ },
-		func(g *Grid) { g.entries[5].Category = 1 },
+		func(g *Grid) { g.blocks[0].category[5] = 1 },
 		func(g *Grid) { g.free = 0 },
 	} {
 		g := mustNew(t, Options{1, 16, 3}, point{}, point{})
 		if damage(g); g.Validate() == nil {
 			t.Errorf("damage %d went unseen", i)
+		}
+	}
+}
+
+func TestClearForgetsEveryPointWhenTheEpochWraps(t *testing.T) {
+	g := mustNew(t, Options{1, 16, 3}, point{}, point{})
+	g.epoch = math.MaxUint32
+	g.Clear()
+	for id := range int32(3) {
+		if _, ok := g.Get(id); ok {
+			t.Errorf("point %d is in an empty grid", id)
+		}
+	}
+}
+
+func TestVectorCodeEqualsPlainCode(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	value := func() float32 {
+		if rng.IntN(3) > 0 {
+			return float32(rng.IntN(11) - 5)
+		}
+		return float32(math.Ldexp(rng.Float64()-0.5, rng.IntN(270)-142))
+	}
+	for round := range 2000 {
+		g := mustNew(t, Options{1, 4, 32})
+		for id := range 1 + rng.Int32N(32) {
+			if _, err := g.Insert(id, point{value(), value()}, rng.Uint32N(8)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		s := search{
+			round: round%2 == 0, x: float64(value()), z: float64(value()), squared: float64(rng.IntN(30)),
+			box:    spatial.AABB2F{}.Extend(point{value(), value()}).Extend(point{value(), value()}),
+			filter: Filter{rng.Uint32N(8), []int32{rng.Int32N(32), none, rng.Int32N(32)}[:rng.IntN(4)]},
+			pile:   pile{n: len(g.blocks), blocks: [pileBlocks]int32{0, 1, 2, 3, 4, 5, 6, 7}},
+		}
+		plain := s
+		got, want := s.pile.matches[:s.match(g.blocks)], plain.pile.matches[:plain.matchPlain(g.blocks)]
+		if !slices.Equal(got, want) {
+			t.Fatalf("round %d: got %v, want %v", round, got, want)
 		}
 	}
 }

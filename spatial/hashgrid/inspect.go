@@ -18,14 +18,14 @@ func (g *Grid) Len() int { return g.count }
 
 // Bytes returns the memory that the grid holds, which never changes.
 func (g *Grid) Bytes() int64 {
-	const bucketBytes, entryBytes = 20, 16
-	return int64(len(g.buckets)*bucketBytes + cap(g.entries)*entryBytes + 4*(len(g.older)+len(g.slots)))
+	const bucketBytes, blockBytes, placeBytes = 20, 132, 16
+	return int64(len(g.buckets)*bucketBytes + cap(g.blocks)*blockBytes + len(g.places)*placeBytes)
 }
 
 // Get returns the point with an id, if there is one.
 func (g *Grid) Get(id int32) (Entry, bool) {
-	if e := g.find(id); e != nil {
-		return *e, true
+	if p := g.find(id); p != nil {
+		return g.entry(p.slot), true
 	}
 	return Entry{}, false
 }
@@ -45,13 +45,9 @@ func (g *Grid) Entries(bucket int) iter.Seq[Entry] {
 		if uint(bucket) >= uint(len(g.buckets)) || g.buckets[bucket].count == 0 {
 			return
 		}
-		for last := g.buckets[bucket].last; last >= 0; {
-			var run []Entry
-			run, last = g.run(last)
-			for _, e := range run {
-				if !yield(e) {
-					return
-				}
+		for slot := g.buckets[bucket].last; slot >= 0; slot = g.before(slot) {
+			if !yield(g.entry(slot)) {
+				return
 			}
 		}
 	}
@@ -113,7 +109,7 @@ func (g *Grid) Validate() error {
 		var count, guests int32
 		for e := range g.Entries(number) {
 			cell := g.CellOf(e.At)
-			if found, ok := g.Get(e.ID); !ok || found != e || g.BucketOf(cell) != number {
+			if found, ok := g.Get(e.ID); !ok || found != e || g.places[e.ID].cell != cell || g.BucketOf(cell) != number {
 				return fmt.Errorf("hashgrid: point %d in bucket %d is misplaced, or its id leads elsewhere", e.ID, number)
 			}
 			if count++; count > b.count {
@@ -131,12 +127,12 @@ func (g *Grid) Validate() error {
 		blocks++
 	}
 	filled := 0
-	for _, e := range g.entries {
-		filled += int(bit(e != vacant))
+	for slot := range int32(len(g.blocks) * blockSize) {
+		filled += int(bit(g.entry(slot) != vacant))
 	}
-	if points != g.count || filled != g.count || blocks*blockSize != len(g.entries) {
+	if points != g.count || filled != g.count || blocks != len(g.blocks) {
 		return fmt.Errorf("hashgrid: %d points in %d blocks, but the table reaches %d in %d, and %d slots are filled",
-			g.count, len(g.entries)/blockSize, points, blocks, filled)
+			g.count, len(g.blocks), points, blocks, filled)
 	}
 	return nil
 }

@@ -1,9 +1,6 @@
 package hashgrid
 
 import (
-	"math/bits"
-	"slices"
-
 	"plumbline/spatial"
 )
 
@@ -24,21 +21,15 @@ func (g *Grid) Circle(c spatial.Sphere2F, f Filter, out []int32, trace *spatial.
 		return 0, false, spatial.Cost{Paths: spatial.HashCircle}
 	}
 	x, z, r := float64(c.Center[0]), float64(c.Center[1]), float64(c.Radius)
-	s := search{round: true, x: x, z: z, squared: float64(r * r), filter: f, out: out}
-	s.cost.Paths = spatial.HashCircle
+	var s search
+	s.round, s.x, s.z, s.squared, s.filter, s.out, s.cost.Paths = true, x, z, float64(r*r), f, out, spatial.HashCircle
 	r = float64(r * (1 + 0x1p-48)) // covers the points that rounding puts on the edge
-	g.visit(&s, Cell{g.line(x - r), g.line(z - r)}, Cell{g.line(x + r), g.line(z + r)}, trace)
+	g.visit(&s, g.line(x-r), g.line(z-r), g.line(x+r), g.line(z+r), trace)
 	return s.n, s.full(), s.cost
 }
 
-// inCircle is the test that [Grid.Circle] makes of a point, for a finite circle whose radius is not negative.
-func inCircle(c spatial.Sphere2F, p spatial.Vec2F) bool {
-	r := float64(c.Radius)
-	return squaredDistance(p, float64(c.Center[0]), float64(c.Center[1])) <= float64(r*r)
-}
-
-func squaredDistance(p spatial.Vec2F, x, z float64) float64 {
-	dx, dz := float64(p[0])-x, float64(p[1])-z
+func squaredDistance(px, pz float32, x, z float64) float64 {
+	dx, dz := float64(px)-x, float64(pz)-z
 	return float64(dx*dx) + float64(dz*dz)
 }
 
@@ -49,7 +40,8 @@ func (g *Grid) Rect(a, b spatial.Vec2F, f Filter, out []int32, trace *spatial.Tr
 	}
 	s := search{box: spatial.AABB2F{Min: a, Max: a}.Extend(b), filter: f, out: out}
 	s.cost.Paths = spatial.HashRectangle
-	g.visit(&s, g.CellOf(s.box.Min), g.CellOf(s.box.Max), trace)
+	lo, hi := g.CellOf(s.box.Min), g.CellOf(s.box.Max)
+	g.visit(&s, lo[0], lo[1], hi[0], hi[1], trace)
 	return s.n, s.full(), s.cost
 }
 
@@ -62,61 +54,61 @@ type search struct {
 	out           []int32
 	n             int
 	cost          spatial.Cost
+	pile          pile
 }
 
 func (s *search) full() bool { return s.cost.Paths&spatial.HashBufferFull != 0 }
 
-// visit searches the cells from lo to hi.
-func (g *Grid) visit(s *search, lo, hi Cell, trace *spatial.Trace) {
+// visit searches the cells from x0, z0 to x1, z1.
+func (g *Grid) visit(s *search, x0, z0, x1, z1 int32, trace *spatial.Trace) {
 	const fewCells = 256 // are opened one by one even in an empty grid
-	wide, deep := int64(hi[0])-int64(lo[0])+1, int64(hi[1])-int64(lo[1])+1
-	if most := int64(min(len(g.buckets), fewCells+len(g.entries))); wide > most || wide*deep > most {
-		trace.Note(spatial.Step{ID: WholeTable, Count: int32(g.count), Bounds: g.stepBounds(lo, hi)})
+	wide, deep := int64(x1)-int64(x0)+1, int64(z1)-int64(z0)+1
+	if most := int64(min(len(g.buckets), fewCells+len(g.blocks)*blockSize)); wide > most || wide*deep > most {
+		trace.Note(spatial.Step{ID: WholeTable, Count: int32(g.count), Bounds: g.stepBounds(Cell{x0, z0}, Cell{x1, z1})})
 		g.sweep(s)
 		return
 	}
-	var pile pile
-	repeats := g.repeats(lo, int(wide), int(deep))
+	repeats := g.repeats(z0, int(wide), int(deep))
 	for row := range int32(deep) {
-		cell := Cell{lo[0], lo[1] + row}
-		number := g.BucketOf(cell)
+		x, z := x0, z0+row
+		number := g.bucketOf(x, z)
 		for range wide {
 			b := &g.buckets[number]
 			s.cost.Cells++
 			if trace != nil {
+				cell := Cell{x, z}
 				trace.Note(spatial.Step{Outcome: b.outcome(cell), ID: int32(number), Count: b.count, Bounds: g.stepBounds(cell, cell)})
 			}
 			// With each bucket opened once, a guest that is in the shape can be taken wherever it is met.
-			if b.guests > 0 && (repeats || b.guests == b.count) {
-				g.readShared(s, b, cell)
+			if bit(b.guests > 0)&(repeats|bit(b.guests == b.count)) != 0 {
+				g.readShared(s, b, Cell{x, z})
 			} else {
-				g.gather(s, &pile, b, cell)
+				g.gather(s, b, x, z)
 			}
 			if s.full() {
 				return
 			}
-			cell[0]++
-			number = (number + 1) & (len(g.buckets) - 1)
+			x, number = x+1, (number+1)&(len(g.buckets)-1)
 		}
 	}
-	s.sift(&pile)
+	g.sift(s)
 }
 
-// repeats reports whether a block of cells may hash to some bucket twice.
-func (g *Grid) repeats(lo Cell, wide, deep int) bool {
+// repeats is one if some rows of cells may hash to a bucket twice, and else zero.
+func (g *Grid) repeats(first int32, wide, deep int) uint {
 	var starts [8]int
 	if deep > len(starts) {
-		return true
+		return 1
 	}
 	for row := range deep {
-		starts[row] = g.BucketOf(Cell{lo[0], lo[1] + int32(row)})
+		starts[row] = g.bucketOf(0, first+int32(row))
 		for _, other := range starts[:row] {
 			if (starts[row]-other+wide-1)&(len(g.buckets)-1) < 2*wide-1 {
-				return true
+				return 1
 			}
 		}
 	}
-	return false
+	return 0
 }
 
 func (b *bucket) outcome(cell Cell) spatial.Outcome {
@@ -129,53 +121,6 @@ func (b *bucket) outcome(cell Cell) spatial.Outcome {
 	return spatial.Visited
 }
 
-// pile holds entries until there are enough to test in one loop. A cell has so few that a loop over each would spend
-// its time on mispredicted exits, and wait for one cell's memory before asking for the next's.
-type pile struct {
-	n       int
-	entries [pileSize]Entry
-}
-
-const pileSize = 32
-
-// gather piles up a bucket's entries, unless all are of some other cell.
-func (g *Grid) gather(s *search, p *pile, b *bucket, cell Cell) {
-	foreign, guests := bit(b.owner[0] != cell[0])|bit(b.owner[1] != cell[1]), bit(b.guests != 0)
-	s.cost.Paths |= spatial.HashSharedBucket * spatial.Path(foreign&bit(b.count != 0)|guests)
-	left := int(b.count) * int(foreign^1|guests)
-	pool := g.entries[:cap(g.entries)]
-	for block := max(b.last, 0) / blockSize; ; block = g.older[block] {
-		if p.n > pileSize-blockSize {
-			if s.sift(p); s.full() {
-				return
-			}
-		}
-		n := min(left, (left-1)&(blockSize-1)+1)
-		from, to := (*[blockSize]Entry)(pool[block*blockSize:]), (*[blockSize]Entry)(p.entries[p.n:])
-		to[0] = from[0]
-		to[1] = from[1]
-		to[2] = from[2]
-		to[3] = from[3]
-		if n > 4 {
-			to[4] = from[4]
-			to[5] = from[5]
-			to[6] = from[6]
-			to[7] = from[7]
-		}
-		p.n += n
-		if left -= n; left == 0 {
-			return
-		}
-	}
-}
-
-// sift lists the matches in a pile, and empties it.
-func (s *search) sift(p *pile) {
-	run := p.entries[:p.n]
-	s.take(run, s.test(run))
-	p.n = 0
-}
-
 func (g *Grid) stepBounds(lo, hi Cell) spatial.AABB3F {
 	a, b := g.Bounds(lo).Min, g.Bounds(hi).Max
 	return spatial.AABB3F{Min: spatial.Vec3F{a[0], 0, a[1]}, Max: spatial.Vec3F{b[0], 0, b[1]}}
@@ -186,77 +131,36 @@ func (g *Grid) readShared(s *search, b *bucket, cell Cell) {
 	if cell == b.owner || b.guests < b.count {
 		s.cost.Paths |= spatial.HashSharedBucket
 	}
-	for last := b.last; last >= 0 && !s.full(); {
-		var run []Entry
-		run, last = g.run(last)
-		matches := s.test(run)
-		doubtful := matches
-		if s.cost.Paths&spatial.HashSharedBucket == 0 { // only a look at every entry can tell
-			doubtful = 1<<len(run) - 1
-		}
-		for ; doubtful != 0; doubtful &= doubtful - 1 {
-			if i := bits.TrailingZeros(doubtful); g.CellOf(run[i].At) != cell {
-				matches &^= 1 << i
+	g.sift(s)
+	for last := b.last; last >= 0 && !s.full(); last = g.before(last &^ (blockSize - 1)) {
+		s.cost.Tests += last%blockSize + 1
+		for slot := last &^ (blockSize - 1); slot <= last && s.cost.Paths&spatial.HashSharedBucket == 0; slot++ {
+			if g.CellOf(g.entry(slot).At) != cell {
 				s.cost.Paths |= spatial.HashSharedBucket
 			}
 		}
-		s.take(run, matches)
+		s.pile.blocks[0], s.pile.n = last/blockSize, 1
+		own := s.pile.matches[:0]
+		for _, id := range s.pile.matches[:s.match(g.blocks)] {
+			if g.places[id].cell == cell {
+				own = append(own, id)
+			}
+		}
+		s.pile.n = 0
+		s.list(own)
 	}
 }
 
 // sweep searches every block once.
 func (g *Grid) sweep(s *search) {
-	for first := 0; first < len(g.entries) && !s.full(); first += blockSize {
-		used := first
-		for used < first+blockSize && g.entries[used].ID != none {
-			used++
+	for number := 0; number < len(g.blocks) && !s.full(); number++ {
+		for _, id := range &g.blocks[number].id {
+			s.cost.Tests += int32(bit(id != none))
 		}
-		run := g.entries[first:used]
-		s.take(run, s.test(run))
-	}
-}
-
-// test returns a bit for each entry that is in the shape and the mask. Whether one is cannot be predicted, so it does
-// not branch on that.
-func (s *search) test(run []Entry) (matches uint) {
-	s.cost.Tests += int32(len(run))
-	mask := s.filter.Mask
-	if s.round {
-		x, z, squared := s.x, s.z, s.squared
-		for i := len(run) - 1; i >= 0; i-- {
-			e := &run[i]
-			matches = matches<<1 | bit(squaredDistance(e.At, x, z) <= squared)&bit(e.Category&mask != 0)
+		s.pile.blocks[s.pile.n] = int32(number)
+		if s.pile.n++; s.pile.n == pileBlocks {
+			g.sift(s)
 		}
-		return matches
 	}
-	lo, hi := &s.box.Min, &s.box.Max
-	for i := len(run) - 1; i >= 0; i-- {
-		e := &run[i]
-		inside := bit(lo[0] <= e.At[0]) & bit(e.At[0] <= hi[0]) & bit(lo[1] <= e.At[1]) & bit(e.At[1] <= hi[1])
-		matches = matches<<1 | inside&bit(e.Category&mask != 0)
-	}
-	return matches
-}
-
-func bit(b bool) uint {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// take lists the entries whose bits are set.
-func (s *search) take(run []Entry, matches uint) {
-	for ; matches != 0; matches &= matches - 1 {
-		id := run[bits.TrailingZeros(matches)].ID
-		if slices.Contains(s.filter.Ignore, id) {
-			continue
-		}
-		if s.n == len(s.out) {
-			s.cost.Paths |= spatial.HashBufferFull
-			return
-		}
-		s.out[s.n] = id
-		s.n++
-	}
+	g.sift(s)
 }

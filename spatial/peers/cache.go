@@ -32,7 +32,7 @@ func words(k cache.Key) wordKey {
 
 func cacheJob(s *session) error {
 	table := must(cache.New(cache.Options{Slots: cacheSlots}))
-	worker := table.Worker()
+	worker := table.NewWorker()
 	for i := range uint32(latticeSide * latticeSide) {
 		worker.Get(latticeKey(i), func(_ cache.Key, value []uint64) { value[0] = uint64(i) })
 	}

@@ -28,7 +28,7 @@ type floors struct {
 }
 
 func (f *floors) build() {
-	f.index = must(column.Build(column.Geometry{Triangles: f.triangles}, column.Options{Threads: 1}))
+	f.index = must(column.Build(column.Geometry{Triangles: f.triangles}, column.Options{Workers: 1}))
 }
 
 func (f *floors) ask() {

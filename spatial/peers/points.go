@@ -81,13 +81,18 @@ func (g hashedPoints) move(to []spatial.Vec2F) {
 		}
 	}
 	for id, p := range to {
-		must(g.Update(int32(id), p))
+		must(g.Move(int32(id), p))
 	}
 }
 
 func (g hashedPoints) circle(c spatial.Sphere2F, out []int32) []int32 {
 	n, _, _ := g.Circle(c, hashgrid.Filter{Mask: hashgrid.All}, out, nil)
 	return out[:n]
+}
+
+func inCircle(c spatial.Sphere2F, p spatial.Vec2F) bool {
+	x, z, r := float64(p[0])-float64(c.Center[0]), float64(p[1])-float64(c.Center[1]), float64(c.Radius)
+	return float64(x*x)+float64(z*z) <= r*r
 }
 
 // mapGrid is a map from a cell to its ids, written with care: its keys take the map's fast path, a move within
@@ -137,7 +142,7 @@ func (g *mapGrid) circle(c spatial.Sphere2F, out []int32) []int32 {
 	for z, far := g.line(c.Center[1]-c.Radius), g.line(c.Center[1]+c.Radius); z <= far; z++ {
 		for x, right := g.line(c.Center[0]-c.Radius), g.line(c.Center[0]+c.Radius); x <= right; x++ {
 			for _, id := range g.cells[cellKey(x, z)] {
-				if hashgrid.InCircle(c, g.at[id]) {
+				if inCircle(c, g.at[id]) {
 					out = append(out, id)
 				}
 			}
@@ -183,7 +188,7 @@ func (t *orbTree) circle(c spatial.Sphere2F, out []int32) []int32 {
 	centre := (&orbPoint{at: c.Center}).Point()
 	out, t.buffer = out[:0], t.tree.InBound(t.buffer, centre.Bound().Pad(float64(c.Radius)))
 	for _, p := range t.buffer {
-		if p := p.(*orbPoint); hashgrid.InCircle(c, p.at) {
+		if p := p.(*orbPoint); inCircle(c, p.at) {
 			out = append(out, p.id)
 		}
 	}

@@ -75,7 +75,7 @@ func (d *Dynamic[T, V]) Insert(id int32, b spatial.Box[T, V], category uint32) (
 }
 
 // Move gives an item new bounds. If they lie in its fat box they are only stored; otherwise it is reinserted with
-// a new one. The cost's paths say which.
+// a new one, in the same leaf if that already reaches so far. The cost's paths say which.
 func (d *Dynamic[T, V]) Move(id int32, b spatial.Box[T, V]) (spatial.Cost, error) {
 	at := d.find(id)
 	if at < 0 {
@@ -106,10 +106,29 @@ func (d *Dynamic[T, V]) reinsert(id int32, at int, b *spatial.Box[T, V]) (spatia
 	fat := d.fatten(b)
 	d.recount(&d.places[id].fat, &fat)
 	d.exact[id], d.places[id].fat = *b, fat
+	if d.encloses(leaf, &fat) {
+		d.cost.Nodes++
+		put(d.rowsOf(leaf), slot, &fat)
+		d.refit(leaf)
+		return d.cost, nil
+	}
 	e := record[T, V]{fat, id, d.nodes[leaf].mask[slot]}
 	d.remove(leaf, slot)
 	d.insert(&e, 0)
 	return d.cost, nil
+}
+
+// encloses reports whether a box lies in the bounds of a node other than the root.
+func (d *Dynamic[T, V]) encloses(id int32, b *spatial.Box[T, V]) bool {
+	n := &d.nodes[id]
+	if n.parent < 0 {
+		return false
+	}
+	rows, slot, inside := d.rowsOf(n.parent), n.slot%Width, slots(1)
+	for a := range len(b.Min) {
+		inside &= bit(rows[2*a][slot] <= b.Min[a]) & bit(b.Max[a] <= rows[2*a+1][slot])
+	}
+	return inside != 0
 }
 
 // SetCategory changes an item's category mask, and leaves it where it is.

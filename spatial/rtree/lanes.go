@@ -37,6 +37,17 @@ func compare[T spatial.Float](low, high []row[T], count int, l *limits[T]) slots
 	return s
 }
 
+// extremesPlain sets, from the slots in use, the least of each row of minima and the greatest of each row of maxima.
+func extremesPlain[T spatial.Float](rows []row[T], used int, out *[6]T) {
+	for r := 0; r < len(rows); r += 2 {
+		lo, hi := rows[r][0], rows[r+1][0]
+		for i := range used {
+			lo, hi = min(lo, rows[r][i%Width]), max(hi, rows[r+1][i%Width])
+		}
+		out[r], out[r+1] = lo, hi
+	}
+}
+
 // slab is a ray along one axis. A NaN distance, from a ray that lies in a face, rules nothing out.
 type slab[T spatial.Float] struct {
 	from      T

@@ -6,15 +6,14 @@ import (
 	"unsafe"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
 )
 
-// Float32 nodes are tested eight slots at a time with AVX, which gives the plain functions' results bit for bit and
+// Float32 nodes are tested eight slots at a time with AVX2, which gives the plain functions' results bit for bit and
 // makes queries up to three times as fast. Unsafe is how generic code tells the precision and passes its pointers on,
 // at no cost.
 
-var useAVX = hasAVX()
-
-func vectored[T spatial.Float]() bool { return unsafe.Sizeof(T(0)) == 4 && useAVX }
+func vectored[T spatial.Float]() bool { return unsafe.Sizeof(T(0)) == 4 && vector.Enabled }
 
 func touching[T spatial.Float](rows []row[T], l *limits[T]) slots {
 	if vectored[T]() {
@@ -51,6 +50,24 @@ func above[T spatial.Float](rows []row[T], p *spatial.Plane, back slots) slots {
 	return abovePlain(rows, p, back)
 }
 
+func extremes[T spatial.Float](rows []row[T], used int, out *[6]T) {
+	if vectored[T]() {
+		extremesAVX2(unsafe.Pointer(&rows[0]), len(rows), used, unsafe.Pointer(out))
+		return
+	}
+	extremesPlain(rows, used, out)
+}
+
+// sweep is [Tree.sweepPlain] for a list that is not empty.
+func (t *Tree[T, V]) sweep(ids []int32, box *limits[T], mask uint32, b *batch) {
+	if vectored[T]() {
+		var v V
+		sweepAVX2(&t.nodes[0], unsafe.Pointer(&t.rows[0]), 2*len(v), ids, unsafe.Pointer(box), b, mask)
+		return
+	}
+	t.sweepPlain(ids, box, mask, b)
+}
+
 func prefetchNode[T spatial.Float](n *node, rows []row[T]) {
 	prefetch(unsafe.Pointer(n), unsafe.Sizeof(*n))
 	prefetch(unsafe.Pointer(&rows[0]), uintptr(len(rows))*unsafe.Sizeof(rows[0]))
@@ -63,8 +80,6 @@ func prefetchBox[T spatial.Float, V spatial.Vec[T]](b *spatial.Box[T, V]) {
 //go:noescape
 func prefetch(p unsafe.Pointer, bytes uintptr)
 
-func hasAVX() bool
-
 //go:noescape
 func compareAVX(low, high unsafe.Pointer, count int, limits unsafe.Pointer) slots
 
@@ -76,3 +91,9 @@ func gapsAVX(rows unsafe.Pointer, count int, p *[3]float64, limit float64, squar
 
 //go:noescape
 func aboveAVX(rows unsafe.Pointer, count int, normal *spatial.Vec3F, offset float32, back slots) slots
+
+//go:noescape
+func extremesAVX2(rows unsafe.Pointer, count, used int, out unsafe.Pointer)
+
+//go:noescape
+func sweepAVX2(nodes *node, rows unsafe.Pointer, count int, ids []int32, box unsafe.Pointer, b *batch, mask uint32)

@@ -7,24 +7,6 @@
 #define AT_MOST $0x12
 #define AT_LEAST $0x1d
 
-// func hasAVX() bool
-TEXT ·hasAVX(SB), NOSPLIT, $0-1
-	MOVB $0, ret+0(FP)
-	MOVL $1, AX
-	XORL CX, CX
-	CPUID
-	ANDL $0x18000000, CX // AVX, and XGETBV to ask the system
-	CMPL CX, $0x18000000
-	JNE  done
-	XORL CX, CX
-	XGETBV
-	ANDL $6, AX          // the system saves the wide registers
-	CMPL AX, $6
-	SETEQ ret+0(FP)
-
-done:
-	RET
-
 // func compareAVX(low, high unsafe.Pointer, count int, limits unsafe.Pointer) slots
 TEXT ·compareAVX(SB), NOSPLIT, $0-36
 	MOVQ low+0(FP), SI

@@ -3,6 +3,7 @@ package rtree
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"plumbline/spatial"
@@ -28,6 +29,11 @@ func TestVectorCodeEqualsPlainCode(t *testing.T) {
 		if touching(rows, &l) != touchingPlain(rows, &l) || within(rows, &l) != withinPlain(rows, &l) {
 			t.Fatalf("the box tests differ on %v against %v", rows, l)
 		}
+		var sides, plainSides [6]float32
+		extremes(rows, 1+round/2%Width, &sides)
+		if extremesPlain(rows, 1+round/2%Width, &plainSides); sides != plainSides {
+			t.Fatalf("the bounds of %v differ", rows)
+		}
 		p, limit := widen[float32]([3]float32(l[:3])), float64(value())
 		var squares, plainSquares row[float64]
 		if gaps(rows, &p, limit, &squares) != gapsPlain(rows, &p, limit, &plainSquares) || squares != plainSquares {
@@ -42,6 +48,43 @@ func TestVectorCodeEqualsPlainCode(t *testing.T) {
 		var enter, plainEnter row[float32]
 		if crossing(rows, &c.ray, 3, &enter) != crossingPlain(rows, &c.ray, 3, &plainEnter) || enter != plainEnter {
 			t.Fatalf("the ray tests differ on %v along %v", rows, c.ray)
+		}
+	}
+}
+
+func TestVectorSweepEqualsPlainSweep(t *testing.T) {
+	t.Run("2D", sweepsAgree[spatial.Vec2F])
+	t.Run("3D", sweepsAgree[spatial.Vec3F])
+}
+
+func sweepsAgree[V spatial.Vec[float32]](t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	box := func(size int) (b spatial.Box[float32, V]) {
+		for a := range len(b.Min) {
+			b.Min[a] = float32(rng.IntN(20) - size/2)
+			b.Max[a] = b.Min[a] + float32(rng.IntN(size))
+		}
+		return b
+	}
+	tree := new(Dynamic[float32, V])
+	for id := range int32(2000) {
+		if _, err := tree.Insert(id, box(3), 1|2<<rng.IntN(3)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 2000 {
+		var s search[float32, V]
+		region, mask, ids := box(30), rng.Uint32N(16), make([]int32, 1+rng.IntN(12))
+		s.setBox(&region)
+		for i := range ids {
+			ids[i] = rng.Int32N(int32(len(tree.nodes)))
+		}
+		var got, want batch
+		tree.sweep(ids, &s.box, mask, &got)
+		tree.sweepPlain(ids, &s.box, mask, &want)
+		if !slices.Equal(got.refs[:got.count], want.refs[:want.count]) || got.opened != want.opened ||
+			got.entries != want.entries || got.inside != want.inside || got.masked != want.masked {
+			t.Fatalf("nodes %v against %v with the mask %b: got %+v, want %+v", ids, region, mask, got, want)
 		}
 	}
 }

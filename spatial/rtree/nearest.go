@@ -61,13 +61,18 @@ func (t *Tree[T, V]) nearest(q *nearest, id int32, measure func(int32) (float64,
 	if trace != nil {
 		t.noteOpened(trace, id, matching, reached)
 	}
+	fetched := n.height != 1
 	for rest := reached; rest != 0; {
 		i := bits.TrailingZeros32(rest) % Width
-		if rest &= rest - 1; n.height > 0 && rest != 0 {
+		if rest &= rest - 1; n.height > 0 && rest != 0 && !(q.limit == 0 && squares[i] == 0) {
 			i, rest = nearestSlot(&squares, rest|1<<i, q.limit)
 		}
 		if squares[i] > q.limit {
 			continue
+		}
+		if !fetched && q.found == len(q.out) {
+			t.fetchLeaves(n, rest|1<<i)
+			fetched = true
 		}
 		reached &^= 1 << i
 		switch {

@@ -27,30 +27,18 @@ func (t *Tree[T, V]) postpone(s *search[T, V], leaf int32, candidates slots) {
 	s.leaf, s.candidates = leaf, candidates
 }
 
-// refine returns those of a dynamic leaf's slots whose true bounds are in the region.
-func (t *Tree[T, V]) refine(s *search[T, V], leaf *node, candidates slots) (found slots) {
-	switch s.shape {
-	case spatial.TreeBox:
-		for l := &s.box; candidates != 0; candidates &= candidates - 1 {
-			i := bits.TrailingZeros32(candidates) % Width
-			b := &t.exact[leaf.ref[i]]
-			z := len(b.Min) - 1
-			found |= bit(b.Min[0] <= l[0]) & bit(b.Max[0] >= l[1]) & bit(b.Min[1] <= l[2]) & bit(b.Max[1] >= l[3]) &
-				bit(b.Min[z] <= l[2*z]) & bit(b.Max[z] >= l[2*z+1]) << i
-		}
-	case spatial.TreeSphere:
-		var spare [6]row[T]
+// refine returns those of a dynamic leaf's slots whose true bounds are in the sphere or the frustum.
+func (t *Tree[T, V]) refine(s *search[T, V], leaf *node, candidates slots) slots {
+	var spare [6]row[T]
+	rows := t.exactRows(leaf, candidates, &spare)
+	if s.shape == spatial.TreeSphere {
 		var squares row[float64]
-		found = candidates & gaps(t.exactRows(leaf, candidates, &spare), &s.center, s.square, &squares)
-	default:
-		var spare [6]row[T]
-		rows := t.exactRows(leaf, candidates, &spare)
-		found = candidates
-		for p := range s.frustum {
-			found &= above(rows, &s.frustum[p], 0)
-		}
+		return candidates & gaps(rows, &s.center, s.square, &squares)
 	}
-	return found
+	for p := range s.frustum {
+		candidates &= above(rows, &s.frustum[p], 0)
+	}
+	return candidates
 }
 
 // exactRows lays out the true bounds of some of a dynamic leaf's items as rows.

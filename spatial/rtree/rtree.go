@@ -110,13 +110,10 @@ func (t *Tree[T, V]) entry(id int32, slot int) (b spatial.Box[T, V]) {
 
 // bounds returns the box round a node's entries.
 func (t *Tree[T, V]) bounds(id int32) (b spatial.Box[T, V]) {
-	rows, count := t.rowsOf(id), t.nodes[id].count
+	var sides [6]T
+	extremes(t.rowsOf(id), int(t.nodes[id].count), &sides)
 	for a := range len(b.Min) {
-		lo, hi := rows[2*a][0], rows[2*a+1][0]
-		for i := range count {
-			lo, hi = min(lo, rows[2*a][i%Width]), max(hi, rows[2*a+1][i%Width])
-		}
-		b.Min[a], b.Max[a] = lo, hi
+		b.Min[a], b.Max[a] = sides[2*a], sides[2*a+1]
 	}
 	return b
 }

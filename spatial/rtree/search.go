@@ -99,6 +99,10 @@ func (t *Tree[T, V]) run(s *search[T, V], valid bool, trace *spatial.Trace) {
 		s.cost.Paths |= spatial.TreeCount
 	}
 	if valid && t.enters(s.mask, &s.cost, trace) && (t.cells == nil || !t.vacant(s, trace)) {
+		if s.shape == spatial.TreeBox {
+			t.searchBox(s, []int32{t.root}, t.nodes[t.root].height, trace)
+			return
+		}
 		t.search(s, t.root, 1<<len(s.frustum)-1, trace)
 		if s.candidates != 0 {
 			t.postpone(s, t.root, 0)
@@ -128,26 +132,20 @@ func (t *Tree[T, V]) vacant(s *search[T, V], trace *spatial.Trace) bool {
 	return t.cells.vacant(&region, &s.cost, trace)
 }
 
-// search opens a node. Planes has a bit for each plane of a frustum that the node is not known to be inside.
+// search opens a node for a sphere or a frustum. Planes has a bit for each plane of a frustum that the node is not known to be inside.
 func (t *Tree[T, V]) search(s *search[T, V], id int32, planes uint32, trace *spatial.Trace) {
 	n, rows := &t.nodes[id], t.rowsOf(id)
 	matching := n.open(s.mask, &s.cost)
 	reached, inside := matching, slots(0)
 	var insidePlane [len(s.frustum)]slots
-	switch s.shape {
-	case spatial.TreeBox:
-		reached &= touching(rows, &s.box)
-		if n.height > 0 && reached != 0 {
-			inside = within(rows, &s.box)
-		}
-	case spatial.TreeSphere:
+	if s.shape == spatial.TreeSphere {
 		var squares row[float64]
 		reached &= gaps(rows, &s.center, s.square, &squares)
 		for rest := reached; n.height > 0 && rest != 0; rest &= rest - 1 {
 			i := bits.TrailingZeros32(rest)
 			inside |= bit(farthest(rows, &s.center, i) <= s.square) << i
 		}
-	default:
+	} else {
 		inside = reached
 		for rest := planes; rest != 0 && reached != 0; rest &= rest - 1 {
 			p := bits.TrailingZeros32(rest)

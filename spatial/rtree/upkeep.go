@@ -245,11 +245,11 @@ func (d *Dynamic[T, V]) remove(id int32, slot int) {
 	if n.height > 0 {
 		items = d.nodes[n.ref[slot]].items
 	}
-	d.shrink(id, slot)
 	if n.count--; slot < int(n.count) {
 		last := d.read(id, int(n.count))
 		d.write(id, slot, &last)
 	}
+	d.refit(id)
 	for at := id; at >= 0; at = d.nodes[at].parent {
 		d.nodes[at].items -= items
 		d.cost.Nodes++
@@ -283,37 +283,21 @@ func (d *Dynamic[T, V]) recategorize(id int32) {
 	}
 }
 
-// shrink pulls in the boxes above a slot that is about to be emptied, on each side where it held them out.
-func (d *Dynamic[T, V]) shrink(id int32, slot int) {
-	rows, last := d.rowsOf(id), d.nodes[id].count-1
-	for r := range rows {
-		gone := rows[r][slot]
-		rows[r][slot] = rows[r][last] // the last slot is about to take its place
-		for at, count := id, last; d.nodes[at].parent >= 0; count = d.nodes[at].count {
-			n := &d.nodes[at]
-			side := &d.rowsOf(n.parent)[r][n.slot%Width]
-			if *side != gone {
-				break
-			}
-			if *side = outermost(d.rowsOf(at)[r][:count], r%2 == 1); *side == gone {
-				break
-			}
-			at = n.parent
+// refit makes the boxes above a node tight again, after its entries have changed.
+func (d *Dynamic[T, V]) refit(id int32) {
+	for n := &d.nodes[id]; n.parent >= 0; n = &d.nodes[id] {
+		var sides [6]T
+		extremes(d.rowsOf(id), int(n.count), &sides)
+		id = n.parent
+		rows, slot, changed := d.rowsOf(id), n.slot%Width, slots(0)
+		for r := range rows {
+			changed |= bit(rows[r][slot] != sides[r])
+			rows[r][slot] = sides[r]
+		}
+		if changed == 0 {
+			return
 		}
 	}
-}
-
-// outermost returns the least of some values, or the greatest.
-func outermost[T spatial.Float](values []T, greatest bool) T {
-	sign := T(1)
-	if greatest {
-		sign = -1
-	}
-	least := sign * values[0]
-	for _, v := range values[1:] {
-		least = min(least, sign*v)
-	}
-	return sign * least
 }
 
 // dissolve frees a node that has too few entries, and finds each of them another.

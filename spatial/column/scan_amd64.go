@@ -1,0 +1,17 @@
+//go:build !purego
+
+package column
+
+import (
+	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
+)
+
+// scanVector is [pick.scanPlain], eight entries at a time. It reads up to [overread] entries past the list. Where
+// a test needs exact arithmetic, or there is no AVX2, it changes nothing and reports false.
+func (q *pick) scanVector(list []entry, probe uint64, triangles []spatial.Triangle) bool {
+	return vector.Enabled && scanAVX2(q, list, probe, &triangles[0])
+}
+
+//go:noescape
+func scanAVX2(q *pick, list []entry, probe uint64, triangles *spatial.Triangle) bool

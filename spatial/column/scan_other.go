@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package column
+
+import "plumbline/spatial"
+
+func (*pick) scanVector([]entry, uint64, []spatial.Triangle) bool { return false }

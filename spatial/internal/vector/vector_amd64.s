@@ -1,0 +1,28 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// NEED leaves unless a register has all of some bits.
+#define NEED(bits, register) \
+	NOTL  register        \
+	TESTL $bits, register \
+	JNE   done
+
+// func hasAVX2() bool
+TEXT ·hasAVX2(SB), NOSPLIT, $0-1
+	MOVB $0, ret+0(FP)
+	MOVL $1, AX
+	XORL CX, CX
+	CPUID
+	NEED(0x18800000, CX) // POPCNT, AVX, and XGETBV to ask the system
+	XORL CX, CX
+	XGETBV
+	NEED(6, AX)          // the system saves the wide registers
+	MOVL $7, AX
+	XORL CX, CX
+	CPUID
+	NEED(0x128, BX)      // BMI1, AVX2 and BMI2
+	MOVB $1, ret+0(FP)
+
+done:
+	RET

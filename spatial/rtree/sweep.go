@@ -1,0 +1,108 @@
+package rtree
+
+import (
+	"math/bits"
+
+	"plumbline/spatial"
+)
+
+// A box query opens a batch of nodes of one height in one loop, and then the batch of children that they gave. The
+// processor thus waits for all their memory at once, and mispredicts once a batch and not once a node.
+
+// batch is what opening some nodes gave.
+type batch struct {
+	refs    [batchSize]int32 // the entries that touch the box; a child that lies wholly inside is complemented
+	count   int
+	opened  int   // the nodes that were taken from the list
+	entries int32 // in them
+	inside  slots // not zero if any ref is complemented
+	masked  slots // not zero if any entry is of another category
+}
+
+const batchSize = 4 * Width
+
+// sweepPlain opens nodes from the front of a list, until the batch may have no room for another's entries.
+func (t *Tree[T, V]) sweepPlain(ids []int32, box *limits[T], mask uint32, b *batch) {
+	b.count, b.entries, b.inside, b.masked = 0, 0, 0, 0
+	for b.opened = 0; b.opened < len(ids) && b.count <= batchSize-Width; b.opened++ {
+		n, rows := &t.nodes[ids[b.opened]], t.rowsOf(ids[b.opened])
+		matching := n.matching(mask)
+		reached, inside := matching&touching(rows, box), slots(0)
+		if n.height > 0 && reached != 0 {
+			inside = reached & within(rows, box)
+		}
+		b.entries, b.inside, b.masked = b.entries+int32(n.count), b.inside|inside, b.masked|(matching^n.used())
+		for ; reached != 0; reached &= reached - 1 {
+			i := bits.TrailingZeros32(reached) % Width
+			b.refs[b.count] = n.ref[i] ^ -int32(inside>>i&1)
+			b.count++
+		}
+	}
+}
+
+// searchBox opens nodes of one height.
+func (t *Tree[T, V]) searchBox(s *search[T, V], ids []int32, height uint8, trace *spatial.Trace) {
+	var b batch
+	for ; len(ids) > 0 && !s.full; ids = ids[b.opened:] {
+		t.sweep(ids, &s.box, s.mask, &b)
+		s.cost.Nodes += int32(b.opened)
+		if trace != nil {
+			for _, id := range ids[:b.opened] {
+				matching := t.nodes[id].matching(s.mask)
+				t.noteOpened(trace, id, matching, matching&touching(t.rowsOf(id), &s.box))
+			}
+		}
+		refs := b.refs[:b.count]
+		if height == 0 {
+			s.cost.Tests += b.entries
+			if t.exact != nil {
+				refs = t.keepTouching(refs, &s.box)
+			}
+			s.emitAll(refs)
+			continue
+		}
+		s.cost.Paths |= spatial.Path(bit(b.masked != 0)) * spatial.TreeCategorySkip
+		if b.inside != 0 {
+			refs = t.acceptInside(s, refs, trace)
+		}
+		t.searchBox(s, refs, height-1, trace)
+	}
+}
+
+// acceptInside takes the children that are complemented, and returns the others.
+func (t *Tree[T, V]) acceptInside(s *search[T, V], refs []int32, trace *spatial.Trace) []int32 {
+	rest := refs[:0]
+	for _, ref := range refs {
+		if ref >= 0 {
+			rest = append(rest, ref)
+		} else if !s.full {
+			if trace != nil {
+				t.note(trace, ^ref, spatial.Accepted)
+			}
+			t.accept(s, ^ref)
+		}
+	}
+	return rest
+}
+
+// keepTouching returns those of a dynamic tree's items whose true bounds touch a box.
+func (t *Tree[T, V]) keepTouching(ids []int32, l *limits[T]) []int32 {
+	kept := 0
+	for _, id := range ids {
+		b := &t.exact[id]
+		z := len(b.Min) - 1
+		ids[kept] = id
+		kept += int(bit(b.Min[0] <= l[0]) & bit(b.Max[0] >= l[1]) & bit(b.Min[1] <= l[2]) & bit(b.Max[1] >= l[3]) &
+			bit(b.Min[z] <= l[2*z]) & bit(b.Max[z] >= l[2*z+1]))
+	}
+	return ids[:kept]
+}
+
+func (s *search[T, V]) emitAll(ids []int32) {
+	if s.counting {
+		s.found += len(ids)
+		return
+	}
+	n := copy(s.out[s.found:], ids)
+	s.found, s.full = s.found+n, n < len(ids)
+}
