@@ -39,7 +39,10 @@ type builder struct {
 
 func (g *Grid) buildTuned(triangles []spatial.Triangle, faces []face, crew crew) {
 	b := builder{triangles, faces, crew}
-	order := highestFirst(faces)
+	all := make([]int32, len(faces))
+	for i := range all {
+		all[i] = int32(i)
+	}
 	g.root.serves = spatial.AABB2F{Min: g.bounds.Min.XZ(), Max: g.bounds.Max.XZ()}
 	budget := float64(g.triangles) * maxEntriesEach
 	if len(triangles) > hugeLevel {
@@ -49,7 +52,7 @@ func (g *Grid) buildTuned(triangles []spatial.Triangle, faces []face, crew crew)
 	if g.triangles < smallRoom {
 		g.binned, budget = spatial.ColumnSmallRoom, 0
 	}
-	b.fill(&g.root, order, budget, new([]placed))
+	b.fill(&g.root, all, budget, new([]placed))
 	g.root.number(0)
 }
 
@@ -102,8 +105,8 @@ func (b *builder) fill(n *node, members []int32, budget float64, scratch *[]plac
 				passed[^c.first] = p.face
 				c.first--
 			} else {
-				f := &b.faces[p.face]
-				entries[c.first] = entry{uint64(f.lanes)<<32 | uint64(p.box), f.top, f.triangle}
+				f, e := &b.faces[p.face], &entries[c.first]
+				e.key, e.top, e.triangle = uint64(f.lanes)<<32|uint64(p.box), f.top, f.triangle
 				c.first++
 			}
 		}
@@ -164,42 +167,4 @@ func (b *builder) divide(finer []node, lists [][]int32, budgetEach float64, memb
 		from, to := task*len(finer)/tasks, (task+1)*len(finer)/tasks
 		b.divide(finer[from:to], lists[from:to], budgetEach, 0, new([]placed))
 	})
-}
-
-// highestFirst returns the places of the faces by descending top, and in their own order among equals.
-func highestFirst(faces []face) []int32 {
-	const digitBits, digits = 11, 1 << 11
-	keys := make([]uint64, len(faces))
-	for i := range faces {
-		keys[i] = uint64(^ordered(faces[i].top))<<32 | uint64(i)
-	}
-	if len(keys) < digits/8 {
-		slices.Sort(keys)
-	} else {
-		var starts [3][digits]int32
-		for _, k := range keys {
-			starts[0][k>>32%digits]++
-			starts[1][k>>(32+digitBits)%digits]++
-			starts[2][k>>(32+2*digitBits)]++
-		}
-		spare := make([]uint64, len(keys))
-		for pass := range starts {
-			start, shift := &starts[pass], uint(32+pass*digitBits)%64
-			var sum int32
-			for d, count := range start {
-				start[d], sum = sum, sum+count
-			}
-			for _, k := range keys {
-				d := k >> shift % digits
-				spare[start[d]] = k
-				start[d]++
-			}
-			keys, spare = spare, keys
-		}
-	}
-	order := make([]int32, len(keys))
-	for i, k := range keys {
-		order[i] = int32(uint32(k))
-	}
-	return order
 }

@@ -130,7 +130,7 @@ func (ix *Index) buildRoom(room int32, parts []Part, crew crew) error {
 			roles[i] = r
 		}
 	}
-	faces, err := g.survey(ix.geo.Triangles, parts, ix.opt.Layout != Tuned)
+	faces, err := ix.survey(g, parts)
 	if err != nil {
 		return err
 	}

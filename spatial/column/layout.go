@@ -15,8 +15,8 @@ func (b *builder) layOut(n *node, members []int32, budget float64) (entries floa
 	var rims, areas float64
 	for _, m := range members {
 		f := &b.faces[m]
-		w := max(0, float64(min(f.box.Max[0], area.Max[0]))-float64(max(f.box.Min[0], area.Min[0])))
-		d := max(0, float64(min(f.box.Max[1], area.Max[1]))-float64(max(f.box.Min[1], area.Min[1])))
+		w := greater(0, float64(min(f.box.Max[0], area.Max[0]))+float64(min(-f.box.Min[0], -area.Min[0])))
+		d := greater(0, float64(min(f.box.Max[1], area.Max[1]))+float64(min(-f.box.Min[1], -area.Min[1])))
 		rims += w + d
 		areas += min(float64(w*d), float64(f.area))
 	}

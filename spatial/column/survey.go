@@ -3,6 +3,7 @@ package column
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"plumbline/spatial"
 )
@@ -16,34 +17,77 @@ type face struct {
 	triangle int32
 }
 
-// survey sets the room's bounds, and lists its triangles in ascending order. Walls cover no point, so they are
-// left out unless asked for.
-func (g *Grid) survey(triangles []spatial.Triangle, parts []Part, walls bool) ([]face, error) {
-	faces := make([]face, 0, g.triangles)
+// survey sets the room's bounds, and lists its triangles: for the tuned layout highest first and with no walls, which
+// cover no point, and else all of them in ascending order.
+func (ix *Index) survey(g *Grid, parts []Part) ([]face, error) {
+	triangles, tuned := ix.geo.Triangles, ix.opt.Layout == Tuned
 	g.bounds = spatial.NoBounds()
 	lo, hi := &g.bounds.Min, &g.bounds.Max
+	keys := make([]uint64, 0, g.triangles) // the top, reversed, and the triangle
 	for _, p := range parts {
-		roles := roleLanes(p.role())
 		for i := p.First; i < p.First+p.Count; i++ {
 			t := &triangles[i]
-			if !t[0].Finite() || !t[1].Finite() || !t[2].Finite() {
-				return nil, fmt.Errorf("column: triangle %d: %w", i, spatial.ErrNotFinite)
+			for c := range t {
+				x, y, z := t[c][0], t[c][1], t[c][2]
+				if x >= lo[0] && x <= hi[0] && y >= lo[1] && y <= hi[1] && z >= lo[2] && z <= hi[2] {
+					continue
+				}
+				if !t[c].Finite() {
+					return nil, fmt.Errorf("column: triangle %d: %w", i, spatial.ErrNotFinite)
+				}
+				g.bounds = g.bounds.Extend(t[c])
 			}
-			b := t.Bounds()
-			for k := range 3 {
-				lo[k], hi[k] = lesser(lo[k], b.Min[k]), greater(hi[k], b.Max[k])
-			}
-			if !walls && upright(t) {
-				continue
-			}
-			area := (float32((t[1][0]-t[0][0])*(t[2][2]-t[0][2])) - float32((t[1][2]-t[0][2])*(t[2][0]-t[0][0]))) / 2
-			faces = append(faces, face{
-				spatial.AABB2F{Min: b.Min.XZ(), Max: b.Max.XZ()},
-				uint32((roles | heightLane(b.Min[1])) >> 32), b.Max[1], lesser(math.MaxFloat32, max(area, -area)), i,
-			})
+			keys = append(keys, uint64(^max(ordered(t[0][1]), ordered(t[1][1]), ordered(t[2][1])))<<32|uint64(i))
+			keys = keys[:len(keys)-int(bit(tuned && upright(t)))]
 		}
 	}
+	if tuned {
+		keys = sortByUpperHalf(keys)
+	}
+	faces := make([]face, len(keys))
+	for i, key := range keys {
+		f, t := &faces[i], &triangles[uint32(key)]
+		var bottom float32
+		f.box.Min[0], f.box.Max[0] = span(t[0][0], t[1][0], t[2][0])
+		f.box.Min[1], f.box.Max[1] = span(t[0][2], t[1][2], t[2][2])
+		bottom, f.top = span(t[0][1], t[1][1], t[2][1])
+		area := (float32((t[1][0]-t[0][0])*(t[2][2]-t[0][2])) - float32((t[1][2]-t[0][2])*(t[2][0]-t[0][0]))) / 2
+		f.area = lesser(math.MaxFloat32, math.Float32frombits(math.Float32bits(area)&^(1<<31)))
+		f.lanes, f.triangle = uint32((roleLanes(ix.roles[uint32(key)])|heightLane(bottom))>>32), int32(key)
+	}
 	return faces, nil
+}
+
+func span(a, b, c float32) (least, greatest float32) { return min(a, b, c), -min(-a, -b, -c) }
+
+// sortByUpperHalf sorts keys whose lower halves already ascend. It may return another slice.
+func sortByUpperHalf(keys []uint64) []uint64 {
+	const digitBits, digits = 11, 1 << 11
+	if len(keys) < digits/8 {
+		slices.Sort(keys)
+		return keys
+	}
+	var starts [3][digits]int32
+	for _, k := range keys {
+		starts[0][k>>32%digits]++
+		starts[1][k>>(32+digitBits)%digits]++
+		starts[2][k>>(32+2*digitBits)]++
+	}
+	spare := make([]uint64, len(keys))
+	for pass := range starts {
+		start, shift := &starts[pass], uint(32+pass*digitBits)%64
+		var sum int32
+		for d, count := range start {
+			start[d], sum = sum, sum+count
+		}
+		for _, k := range keys {
+			d := k >> shift % digits
+			spare[start[d]] = k
+			start[d]++
+		}
+		keys, spare = spare, keys
+	}
+	return keys
 }
 
 // lesser and greater are min and max without the care for NaN and -0 that makes those slow.
