@@ -7,6 +7,7 @@ package ground
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"plumbline/internal/memory"
@@ -23,9 +24,16 @@ type Ground struct {
 	Tree    *rtree.Tree3F // an item's id is its triangle's number, and its categories are its mesh's Role
 }
 
-// Build makes both indexes at once. The columns follow the level's rules.
+// huge is the number of triangles from which the indexes are built in turn, so that the second can use the scratch
+// memory of the first.
+const huge = 1 << 20
+
+// Build makes both indexes. The columns follow the level's rules.
 func Build(level *loaders.Level) (*Ground, error) {
-	const peak = 240 // bytes for each triangle, while both are being built
+	inTurn, peak := len(level.Triangles) >= huge, int64(240) // bytes for each triangle
+	if inTurn {
+		peak = 140
+	}
 	if err := memory.Check(peak*int64(len(level.Triangles)), fmt.Sprintf("%s: indexing %d triangles", level.Name, len(level.Triangles))); err != nil {
 		return nil, err
 	}
@@ -33,6 +41,10 @@ func Build(level *loaders.Level) (*Ground, error) {
 	var treeErr, columnErr error
 	var tree sync.WaitGroup
 	tree.Go(func() { g.Tree, treeErr = buildTree(level) })
+	if inTurn {
+		tree.Wait()
+		runtime.GC()
+	}
 	g.Columns, columnErr = buildColumns(level, level.Rules.Column)
 	tree.Wait()
 	if err := cmp.Or(columnErr, treeErr); err != nil {
