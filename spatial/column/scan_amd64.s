@@ -163,6 +163,16 @@ test:
 	TESTL        AX, AX
 	JNE          next
 
+	// A level face needs no arithmetic.
+	LEAQ   (BX)(BX*8), DX
+	MOVL   4(R14)(DX*4), AX
+	VMOVD  AX, X0
+	MOVL   16(R14)(DX*4), R15
+	XORL   AX, R15
+	XORL   28(R14)(DX*4), AX
+	ORL    R15, AX
+	JEQ    judge
+
 	// The height is Y3 plus the weighted mean of the rises. Its error is a few roundings of the rises' total, times
 	// the size of the weights' products over the sum of the weights.
 	VMOVDQU      lanes<>+32(SB), X3
@@ -196,8 +206,9 @@ test:
 	VUCOMISS     X1, X0
 	JNE          unsure
 	JPS          unsure
-	VADDSS       X11, X0, X0        // turns -0 into 0
 
+judge:
+	VADDSS X11, X0, X0 // turns -0 into 0
 	VUCOMISS pick_y(DI), X0
 	JHI      next
 	VUCOMISS X15, X0

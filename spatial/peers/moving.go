@@ -53,8 +53,11 @@ func movingJob(s *session) error {
 		for _, r := range peers {
 			r.run() // the first tick builds the tree
 		}
-		return s.race(contest{name: "a tick", ours: ours, peers: peers, settle: 20, advance: func() {
-			for id := range boxes {
+		// The cubes set off over sixteen ticks. Together, they would leave their fat boxes in waves.
+		flying := 0
+		return s.race(contest{name: "a tick", ours: ours, peers: peers, settle: 24, advance: func() {
+			flying = min(cubes, flying+cubes/16)
+			for id := range flying {
 				fly(&boxes[id], &speeds[id])
 			}
 			for i := range queries {
