@@ -109,7 +109,7 @@ func (o *Cost) scale() render.Scale {
 func (o *Cost) Draw(s *Stage, c *Canvas) {
 	legend := o.drawHeat(s, c)
 	// A scan has no worst place: it costs the same all over a room.
-	if o.survey.Meter.Ground.Columns.Options().Layout != column.Scan && o.drawSpots(s, c) {
+	if meter := o.survey.Meter; meter != nil && meter.Ground.Columns.Options().Layout != column.Scan && o.drawSpots(s, c) {
 		legend.Swatches = append(legend.Swatches, render.Swatch{Color: palette.Text, Shape: render.Ring, Label: "most expensive places"})
 	}
 	c.Legend(legend)

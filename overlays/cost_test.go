@@ -24,6 +24,15 @@ func costStage(t testing.TB, s *Stage, layout string) *Stage {
 	return s
 }
 
+func TestCostCanBeDrawnBeforeItsSurvey(t *testing.T) {
+	s := houseStage(t, "cost")
+	painter := PainterOf[*Cost](s)
+	*painter = Cost{Patient: true}
+	if s.Render(render.Viewport{Width: 64, Height: 64}, render.Best); painter.Survey(s).Meter != nil {
+		t.Error("a patient painter measured for itself")
+	}
+}
+
 func TestCostPictures(t *testing.T) {
 	s := houseStage(t, "cost")
 	for _, layout := range []string{"scan", "flat", "tuned"} {
