@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -61,7 +62,12 @@ func explainTOML(bad *toml.DecodeError, text []byte, line int) error {
 		}
 	}
 	lines := bytes.Split(text, []byte("\n"))
-	return fmt.Errorf("%s; correct the line %#.80q", reason, bytes.TrimSpace(lines[max(0, min(line, len(lines))-1)]))
+	wrong := bytes.TrimSpace(lines[max(0, min(line, len(lines))-1)])
+	if at := bytes.IndexAny(wrong, "\u00a0\u202f\u200b“”‘’–−"); at >= 0 && strings.Contains(reason, "U+00") { // the decoder names only its first byte
+		r, _ := utf8.DecodeRune(wrong[at:])
+		reason = fmt.Sprintf("%#U stands where a plain space, quote or minus belongs", r)
+	}
+	return fmt.Errorf("%s; correct the line %#.80q", reason, wrong)
 }
 
 // allKeys lists every table and key of a rules file.

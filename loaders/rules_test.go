@@ -22,6 +22,8 @@ func TestBadRules(t *testing.T) {
 		"[agent]\nradius = nan":                          "r:2: agent.radius is NaN",
 		"[agent]\nradius = '1'":                          "r:2: the value must be a number",
 		"[agent]\nradius = 0,5":                          "r:2: ",
+		"[agent]\nradius =\u00a01":                       "r:2: U+00A0 stands where a plain space",
+		"column.layout = “flat”":                         "r:1: U+201C '“' stands where",
 		"cache.slots = 1000":                             "a power of two",
 		"[roles.nodes]\nSky = 'hidden'":                  "r:2: roles.nodes.Sky is \"hidden\"; it must be one of collider",
 		"[[spawns]]\npos=[0,0,0]\n[[spawns]]\npos=[1,2]": "r:4: [[spawns]] entry 2 needs pos to be three numbers",
