@@ -29,6 +29,7 @@ func measure(name string) int64 {
 // Obey makes the collector work harder as the process nears its cap, unless GOMEMLIMIT is lower, and calls stop when
 // the memory is all but gone. It is for main.
 func Obey(stop func(error)) {
+	saveAddresses()
 	if free, _ := left(); free != uncapped && free > 0 {
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), measure("total")+free/4*3))
 		go func() { stop(watch(measure("total") + free/8*7)) }()

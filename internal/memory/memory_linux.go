@@ -30,6 +30,18 @@ func systemLeft() (free, limit int64) {
 	return free, limit
 }
 
+// saveAddresses starts the program again if its addresses are capped. The C library, which the window links in, would
+// otherwise reserve 64 MB of them for each thread, and it reads this setting only at the start.
+func saveAddresses() {
+	const setting = "MALLOC_ARENA_MAX"
+	if _, set := os.LookupEnv(setting); set || resourceLimit(syscall.RLIMIT_AS) == uncapped {
+		return
+	}
+	if self, err := os.Executable(); err == nil {
+		_ = syscall.Exec(self, os.Args, append(os.Environ(), setting+"=1")) // if it returns, the work goes on with less room
+	}
+}
+
 func contents(name string) string {
 	data, _ := os.ReadFile(name) // a missing file sets no cap
 	return strings.TrimSpace(string(data))
