@@ -229,6 +229,7 @@ func (a *App) adopt(l loaded, from origin, again bool) {
 		_ = a.deck.Close() // with no recording under way, it has nothing to lose
 	}
 	a.stage, a.deck, a.opener.current = stage, l.deck, from
+	a.sidebar.outliner.forget()
 	a.tuner.job.stop()
 	a.tuner.wanted = stage.World.Settings
 	if again {

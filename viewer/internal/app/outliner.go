@@ -31,6 +31,9 @@ type outlineEntry struct {
 
 var outlineKinds = [2]overlays.Kind{overlays.Node, overlays.Material}
 
+// forget lets go of the level, which may be closed while the list is out of sight.
+func (o *outliner) forget() { *o = outliner{tab: o.tab, search: o.search} }
+
 func (o *outliner) load(level *loaders.Level) {
 	nodes := make([]outlineEntry, len(level.Nodes))
 	for i, n := range level.Nodes {
