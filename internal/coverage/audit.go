@@ -36,6 +36,7 @@ type body struct {
 	drop        float64
 	grade       float64
 	climb, leap float64 // how high and how far it gets from one foothold to the next, jumping if it can
+	snug        float64 // the least clearance in which it fits
 	squeeze     float64 // the least clearance on the way between two places where it fits
 }
 
@@ -50,7 +51,7 @@ func newBody(a loaders.Agent, metre float64) body {
 	b.radius = max(b.radius, metre/100)
 	b.climb = max(b.knee, mul(a.JumpHeight, metre)+b.height/256)
 	b.leap = max(b.radius+b.radius, mul(a.JumpDistance, metre))
-	b.squeeze = mul(b.radius, 0.9)
+	b.snug, b.squeeze = mul(b.radius, 0.995), mul(b.radius, 0.9)
 	return b
 }
 

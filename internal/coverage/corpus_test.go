@@ -80,9 +80,10 @@ func inradiusOf(t *spatial.Triangle) float64 {
 }
 
 // cuttable returns, shuffled, the reachable triangles that are wider than the agent, have nothing beneath them and
-// nothing on them, and touch no hole or spawn point.
+// nothing on their middle, and touch no hole or spawn point.
 func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
 	g, metre, random := walktest.Ground(t, l), float32(r.UnitsPerMetre), walk.Rand(7)
+	wide, apart := 0, 0
 	for id := range l.Triangles {
 		face := &l.Triangles[id]
 		if inradiusOf(face) < 0.305*r.UnitsPerMetre || r.At(incentre(face)).Class != ReachableFloor {
@@ -93,11 +94,15 @@ func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
 		for _, f := range r.Findings {
 			free = free && !(f.Kind == Hole && slices.ContainsFunc(f.Outline, func(s Segment) bool { return near(s[0]) || near(s[1]) }))
 		}
+		wide++
+		if free {
+			apart++
+		}
 		for k := 0; k < 48 && free; k++ {
 			p := incentre(face).Lerp(face[k%3].Lerp(face[(k+1)%3], random.Fraction()), 0.98*float32(math.Sqrt(float64(random.Fraction()))))
 			over, _ := g.Columns.Room(raised(p, float64(2*metre)), nil)
 			under, _ := g.Columns.Room(raised(p, float64(-metre/1000)), nil)
-			free = over.Triangle == int32(id) && !under.Found
+			free = !under.Found && (over.Triangle == int32(id) || p.Sub(incentre(face)).Len() > metre*0.6)
 		}
 		if free {
 			ids = append(ids, int32(id))
@@ -105,6 +110,7 @@ func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
 			ids[other], ids[len(ids)-1] = ids[len(ids)-1], ids[other]
 		}
 	}
+	t.Logf("%d reachable triangles are wide enough, %d of those touch no hole, and %d of those have nothing beneath", wide, apart, len(ids))
 	return ids
 }
 

@@ -93,7 +93,7 @@ func (a *audit) findUnreachable(floors [][]int32) {
 	})
 	slices.SortStableFunc(islands, func(p, q island) int {
 		worth := func(is island) float64 {
-			if is.area.isRoof() {
+			if is.area.isRoof() || a.isAloft(&is) {
 				return is.size / (1 << 20)
 			}
 			return is.size
@@ -107,21 +107,46 @@ func (a *audit) findUnreachable(floors [][]int32) {
 		f.Link, f.Message = is.link, fmt.Sprintf("%s of floor cannot be reached: %s", a.surfaceArea(is.size), is.why)
 		f.weight /= 1 + mul(is.miss/a.metre, is.miss/a.metre) // a near miss is the likelier mistake
 		switch sealed := name != "" && (reached[room] == 0 || !roof && reached[room] < is.size/4); {
-		case sealed && warned[room]:
+		case sealed && warned[room], sealed && (roof || !a.isBroad(is.members)) && a.shelters(room, &is):
 			continue
 		case sealed:
 			f.Severity, f.anchor, warned[room] = Warning, name, true
 			f.Message = fmt.Sprintf("The room %s (%s) cannot be reached: %s", name, a.surfaceArea(is.size), is.why)
-		case is.area.sky > is.area.size/2 && is.rise > a.height, !a.isBroad(is.members):
+		case a.isAloft(&is), !a.isBroad(is.members):
 			continue
 		case is.size < a.m2(10) && is.miss > a.m(2) && is.area.sky < is.area.size/2:
 			continue // the inside of a chest or a hollow block
+		case is.size < a.m2(8) && is.rise > a.climb+a.m(1):
+			continue // the top of one
 		case name != "" && !roof && is.size > (reached[room]+walkable[room])/4 && (is.area.sky < is.area.size/2 || is.rise <= a.knee):
 			f.Severity = Warning
 			f.Message = fmt.Sprintf("%s of the room %s cannot be reached: %s", a.surfaceArea(is.size), name, is.why)
 		}
+		f.minor = f.Severity == Note && is.miss >= a.m(wallMiss) && is.size < a.m2(100)
 		a.add(f, is.face)
 	}
+}
+
+func (a *audit) isAloft(is *island) bool { return is.area.sky > is.area.size/2 && is.rise > a.height }
+
+// shelters reports whether the agent gets between a room's walls, under an island. Then the room's floor is another
+// mesh's, and the island is its roof or the top of a wall.
+func (a *audit) shelters(room int32, is *island) bool {
+	var under []int32
+	for _, i := range a.within(flat(is.bounds.Center()), flat(is.bounds.Size()).len()/2, math.Inf(-1), float64(is.bounds.Min[1])-a.knee, true) {
+		if s := &a.samples[i]; is.bounds.SquaredDistance(s.xz().at(float64(is.pos[1]))) == 0 {
+			under = append(under, i)
+		}
+	}
+	return slices.ContainsFunc(some(under, 16), func(i int32) bool {
+		walls := 0
+		for _, d := range bearings {
+			if a.cross(a.waist(i), d.at(0), math.Inf(1), func(id int32, _ float32) bool { return a.rooms[id] == room }) {
+				walls++
+			}
+		}
+		return walls > len(bearings)/2
+	})
 }
 
 func (r *area) isRoof() bool { return r.roof > r.size/2 }

@@ -54,6 +54,9 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 		return fmt.Sprintf("the nearest reachable floor is %s away", p.length(d)), d
 	}
 	rise := to.y() - from.y()
+	if grade, ok := p.slopeBetween(from, to); ok && rise > p.climb && rise/grade > p.radius {
+		return fmt.Sprintf("slope %s°, limit %s°", digits(degrees(grade)), digits(agent.Slope)), mul(rise, 1-p.grade/grade)
+	}
 	if rise > p.climb+p.height {
 		return fmt.Sprintf("it is %s above the nearest reachable floor", p.length(rise)), rise
 	}
@@ -69,7 +72,10 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 		}
 		if room > 0 {
 			if width := p.opening(from.xz(), to.xz(), high); width < 2*p.radius {
-				return fmt.Sprintf("opening %s, needs %s", digits(width/p.metre), p.length(2*p.radius)), 2*p.radius - width + p.knee + extra
+				if excess = 2*p.radius - width + p.knee; width < p.radius {
+					excess = p.m(wallMiss * 0.9) // nobody is meant to pass between bars
+				}
+				return fmt.Sprintf("opening %s, needs %s", digits(width/p.metre), p.length(2*p.radius)), excess + extra
 			}
 		}
 		return p.label(face) + " is in the way", p.m(wallMiss) + extra
@@ -81,28 +87,43 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 		if hold.gentle && hold.y >= floor {
 			if run := mul(float64(i-lastAt-1), pace); hold.y-last > step {
 				step, grade = hold.y-last, 0
-				if mid := p.profile[(i+lastAt)/2].y; run > 0 && mid > last && mid < hold.y {
-					grade = step / (run + pace)
+				if mid := p.profile[(i+lastAt)/2]; run > 0 && mid.y > last && mid.y < hold.y {
+					grade = gradeOf(p.triangle(p.floor(mid.at, high+p.knee).Triangle))
 				}
 			}
 			if p.profile[(i+lastAt)/2].y < floor {
-				gap = max(gap, mul(float64(i-lastAt-1), pace))
+				gap = max(gap, p.between(lastAt, i))
 			}
 			fall, last, lastAt = max(fall, last-hold.y), hold.y, i
 		}
 	}
 	switch {
-	case gap > p.leap-pace:
+	case gap > p.leap && gap-p.leap > max(step-p.climb, fall-p.drop):
 		why, excess = against("gap", gap, p.leap/p.metre)
-		return why, excess + max(0, step-p.climb)
-	case step > p.climb && grade > p.grade && grade < wallGrade:
-		return fmt.Sprintf("slope %.0f°, limit %s°", degrees(grade), digits(agent.Slope)), step - p.climb
+		return why, excess + max(0, step-p.climb, fall-p.drop)
+	case step > p.climb && grade > p.grade && grade < wallGrade && step/grade > p.radius:
+		return fmt.Sprintf("slope %s°, limit %s°", digits(degrees(grade)), digits(agent.Slope)), step - p.climb
 	case step > p.climb:
-		return against("step", step, max(agent.Step, agent.JumpHeight))
+		why, excess = against("step", step, max(agent.Step, agent.JumpHeight))
 	case fall > p.drop:
-		return against("drop", fall, agent.Drop)
+		why, excess = against("drop", fall, agent.Drop)
+	default:
+		return "there is no room to pass", p.m(wallMiss)
 	}
-	return "there is no room to pass", p.m(wallMiss)
+	return why, excess + max(0, gap-p.leap)
+}
+
+// slopeBetween returns the grade of a steep slope that leads from one sample up to another.
+func (p *probe) slopeBetween(from, to *sample) (grade float64, ok bool) {
+	for _, along := range [...]float64{0.35, 0.65, 0.5} {
+		at := from.pos.D().Lerp(to.pos.D(), along)
+		hit := p.floor(flat(at), to.y()+p.knee)
+		if !hit.Found || p.faces[hit.Triangle].is&(up|gentle|wall) != up || math.Abs(float64(hit.Y)-at[1]) > (to.y()-from.y())/4 {
+			return 0, false
+		}
+		grade = gradeOf(p.triangle(hit.Triangle))
+	}
+	return grade, !p.hidden(raised(from.pos, p.crown/2), raised(to.pos, p.crown/2))
 }
 
 // lowestInTheWay returns the lowest height of the obstacles that are too near a path.

@@ -16,7 +16,7 @@ func (d *Diff) IsNew(id string) bool {
 
 // Compare matches findings by id. One whose id is gone lives on in any of its kind that is left within its bounds,
 // or that has grown a little beyond them, so mending half of a crack makes nothing new. One that has become more
-// severe is new.
+// severe or stands for more places is new, and so is a rim that has grown longer.
 func Compare(before, after []Finding) (d Diff) {
 	earlier, later := map[string]int{}, map[string]bool{}
 	for _, f := range after {
@@ -39,7 +39,7 @@ func Compare(before, after []Finding) (d Diff) {
 		if ok {
 			lives[i] = true
 		}
-		if ok && f.Severity <= before[i].Severity {
+		if ok && !before[i].worsened(&f) {
 			d.Unchanged = append(d.Unchanged, f)
 		} else {
 			d.New = append(d.New, f)
@@ -51,6 +51,10 @@ func Compare(before, after []Finding) (d Diff) {
 		}
 	}
 	return d
+}
+
+func (f *Finding) worsened(g *Finding) bool {
+	return g.Severity > f.Severity || g.places > max(f.places, 1) || g.Rim && g.Size > f.Size+g.slack
 }
 
 func (f *Finding) became(g *Finding) bool {

@@ -72,6 +72,7 @@ type findingJSON struct {
 	Others   []string `json:"others,omitempty"`
 	Link     *Segment `json:"link,omitempty"`
 	Rim      bool     `json:"rim,omitempty"`
+	Places   int      `json:"places,omitempty"`
 	Accepted bool     `json:"accepted,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
 }
@@ -116,7 +117,8 @@ func (f Figures) json() (j figuresJSON) {
 
 func (f Finding) json(status string) findingJSON {
 	j := findingJSON{ID: f.ID, Kind: f.Kind, Severity: f.Severity, Status: status, Message: f.Message, Pos: f.Pos, Size: float32(f.Size),
-		Node: f.Node, File: f.File, Room: f.Room, Others: f.Others, Link: f.Link, Rim: f.Rim, Accepted: f.Accepted, Reason: f.Reason}
+		Node: f.Node, File: f.File, Room: f.Room, Others: f.Others, Link: f.Link, Rim: f.Rim,
+		Places: f.places, Accepted: f.Accepted, Reason: f.Reason}
 	j.Bounds.Min, j.Bounds.Max = f.Bounds.Min, f.Bounds.Max
 	return j
 }
@@ -164,7 +166,8 @@ func ParseBaseline(name string, text []byte) ([]Finding, error) {
 		}
 		findings[i] = Finding{ID: j.ID, Kind: j.Kind, Severity: j.Severity, Message: j.Message, Pos: j.Pos, Size: float64(j.Size),
 			Bounds: spatial.AABB3F{Min: j.Bounds.Min, Max: j.Bounds.Max}, Node: j.Node, File: j.File, Room: j.Room, Triangle: -1,
-			Others: j.Others, Link: j.Link, Rim: j.Rim, Accepted: j.Accepted, Reason: j.Reason}.moved(d.Axes.ToGLTF)
+			Others: j.Others, Link: j.Link, Rim: j.Rim, places: j.Places,
+			Accepted: j.Accepted, Reason: j.Reason}.moved(d.Axes.ToGLTF)
 	}
 	return findings, nil
 }

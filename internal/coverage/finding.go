@@ -106,7 +106,7 @@ func (a *audit) patchOf(members []int32) patch {
 }
 
 func (p patch) finding(kind Kind, severity Severity) Finding {
-	return Finding{Kind: kind, Severity: severity, Pos: p.pos, Bounds: p.bounds, Size: p.size, weight: p.size}
+	return Finding{Kind: kind, Severity: severity, Pos: p.pos, Bounds: p.bounds, Size: p.size, weight: p.size, area: p.size}
 }
 
 // joinTouching joins the members of a forest whose balls touch. The balls are in any order, and may share a member.
@@ -168,12 +168,14 @@ func (a *audit) surfaceArea(v float64) string { return digits(v/a.m2(1)) + " m²
 func (a *audit) needs() float64 { return a.crown * 256 / 255 }
 
 // rank gives the findings their ids and their order. Within a severity the kinds take turns, so that a hundred of
-// one kind do not hide the only one of another.
+// one kind do not hide the only one of another. Minor notes come last.
 func (a *audit) rank() {
 	list := a.report.Findings
 	slices.SortStableFunc(list, func(p, q Finding) int {
 		return cmp.Or(compareDown(p.weight, q.weight), slices.Compare(p.Pos[:], q.Pos[:]), cmp.Compare(p.Node, q.Node))
 	})
+	list = a.mergeCopies(list)
+	a.report.Findings = list
 	taken := map[string]int{}
 	for i := range list {
 		f := &list[i]
@@ -191,10 +193,14 @@ func (a *audit) rank() {
 		}
 	}
 	group := func(f *Finding) int {
-		if f.Accepted {
-			return int(2*Error-f.Severity) + 1
+		order := int(Error - f.Severity)
+		if f.minor {
+			order++
 		}
-		return int(Error - f.Severity)
+		if f.Accepted {
+			order += int(Error) + 2
+		}
+		return order
 	}
 	turns, seen := map[string]int{}, map[[2]int]int{}
 	for i := range list {

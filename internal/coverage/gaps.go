@@ -19,6 +19,8 @@ type lip struct {
 	void    xz      // a crack's middle, or where the agent falls through a hole
 	hole    bool
 	sided   bool // it is the top of a solid, and not an open edge
+	flush   bool // a crack's other side is at the same height
+	floored bool // there is a floor somewhere below a crack
 }
 
 func (l *lip) length() float64 { return float64(l.Segment[1].Sub(l.Segment[0]).Len()) }
@@ -104,16 +106,27 @@ func (p *probe) examine(out []lip, l lip) []lip {
 	if !g.faced || l.width >= 2*p.radius || !p.touchable(l.at.sub(l.outward.scale(2*tolerance)), l.y) {
 		return out
 	}
-	// A gap between two solids was modelled on purpose, unless it is a hairline over another storey or leads nowhere.
-	if l.sided = g.sided; l.sided {
-		if under := p.floor(l.void, l.y); under.Found && (!g.flush || l.width > p.m(0.03) || l.y-float64(under.Y) < p.height) {
-			return out
-		}
+	// A gap between two solids was modelled on purpose, unless it leads nowhere or parts an upper storey's floor.
+	under := p.floor(l.void, l.y)
+	l.sided, l.flush, l.floored = g.sided, g.flush, under.Found
+	if l.sided && l.floored && (!l.flush || l.y-float64(under.Y) < p.height || l.width > p.m(0.03) && !p.partsSlabs(&l)) {
+		return out
 	}
 	if p.isCorner(&l, g) {
 		return out
 	}
 	return append(out, l)
+}
+
+// partsSlabs reports whether a crack has broad level floor on both sides, and not bars or boards.
+func (a *audit) partsSlabs(l *lip) bool {
+	for _, by := range [...]float64{0.2, -0.2, 0.45, -0.45, 0.7, -0.7, 1, -1} {
+		hit := a.floor(l.void.add(l.outward.scale(a.m(by)+math.Copysign(l.width/2, by))), l.y+a.knee)
+		if !hit.Found || math.Abs(float64(hit.Y)-l.y) > a.m(0.02) {
+			return false
+		}
+	}
+	return true
 }
 
 // isCorner reports whether a gap is only the sharp end of an opening that the agent fits into.

@@ -37,10 +37,15 @@ func (a *audit) reportHoles(lips []lip) {
 	}
 	for _, group := range s.groups() {
 		f, face, length := a.outlined(lips, group)
+		if f.Rim = rim >= 0 && s.root(rim) == group[0]; !f.Rim {
+			for _, i := range some(group, 16) {
+				f.Bounds = f.Bounds.Extend(a.farSide(&lips[i]).at(lips[i].y))
+			}
+		}
 		size := flat(f.Bounds.Size())
 		f.Kind, f.Size, f.weight = Hole, max(size.x, size.z), length
-		if f.Rim = rim >= 0 && s.root(rim) == group[0]; f.Rim {
-			f.anchor = "rim"
+		if f.Rim {
+			f.anchor, f.Size, f.slack = "rim", length, a.radius
 			f.Message = fmt.Sprintf("The agent can walk off the edge of the level, along %s of it", a.length(length))
 		} else {
 			if middle := flat(f.Bounds.Center()); a.isVoid(middle, lips[group[0]].void, float64(f.Pos[1])) {
@@ -72,6 +77,19 @@ func (a *audit) isVoid(from, to xz, y float64) bool {
 	return !a.hidden(from.at(y+a.knee), to.at(y+a.knee))
 }
 
+// farSide returns the last point over a hole, straight out from a lip. The agent may not get to that side.
+func (a *audit) farSide(l *lip) xz {
+	at := l.void
+	for d := a.step / 2; d < a.width; d += max(a.step/2, d/16) {
+		next := l.void.add(l.outward.scale(d))
+		if !a.isVoid(at, next, l.y) || a.floor(next, l.y+a.knee).Found {
+			return at
+		}
+		at = next
+	}
+	return l.void
+}
+
 // opensOut reports whether a straight line leads from a hole to beyond the level.
 func (a *audit) opensOut(l *lip) bool {
 	far := 2 * a.width
@@ -88,59 +106,6 @@ func (a *audit) shareVoid(lips []lip, these, those []int32) bool {
 		}
 	}
 	return false
-}
-
-// reportCracks makes one finding of each run of narrow gaps.
-func (a *audit) reportCracks(lips []lip) {
-	s, balls := newSets(len(lips)), []ball{}
-	for i := range lips {
-		balls = append(balls, ball{lips[i].void.at(lips[i].y), max(a.m(0.3), lips[i].length()*0.6), int32(i)})
-	}
-	joinTouching(s, balls)
-	for _, group := range s.groups() {
-		widest, least, open := &lips[group[0]], math.Inf(1), 0.0
-		for _, i := range group {
-			if least = min(least, lips[i].width); lips[i].width > widest.width {
-				widest = &lips[i]
-			}
-			if !lips[i].sided {
-				open += lips[i].length()
-			}
-		}
-		// The sharp end of a wide opening is a part of it.
-		if widest.width > a.radius && least < widest.width*0.8 && a.probes[0].widensNear(widest) {
-			continue
-		}
-		if widest.width > a.step && a.looksFloored(widest.void, widest.y) && a.probes[0].widensNear(widest) {
-			continue
-		}
-		f, face, length := a.outlined(lips, group)
-		// A short notch between two stones is a part of their shape.
-		if extent := flat(f.Bounds.Size()).len(); open < length/2 && min(length, extent) < max(a.m(0.75), 3*widest.width) {
-			continue
-		}
-		f.Kind, f.Size, f.weight = Crack, a.crackWidth(lips, group), mul(length, widest.width)
-		f.Message = fmt.Sprintf("The floor is split by a gap %s wide and about %s long", a.length(f.Size),
-			a.length(max(min(length, flat(f.Bounds.Size()).len()), f.Size)))
-		a.add(f, face)
-	}
-}
-
-// crackWidth returns the width of a crack at its widest. The ends of a short slot face each other too, along its
-// length, so the widest tenth or so of its edge is left out.
-func (a *audit) crackWidth(lips []lip, group []int32) float64 {
-	group = slices.Clone(group)
-	slices.SortStableFunc(group, func(i, j int32) int { return compareDown(lips[j].width, lips[i].width) })
-	total, sum := 0.0, 0.0
-	for _, i := range group {
-		total += lips[i].length()
-	}
-	for _, i := range group {
-		if sum += lips[i].length(); sum >= total*0.85 {
-			return lips[i].width
-		}
-	}
-	return 0
 }
 
 // outlined starts an error from some lips, and returns it with the face to blame and their length.

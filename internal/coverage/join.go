@@ -122,10 +122,28 @@ func (a *audit) tryStrides() {
 				for _, d := range compass {
 					out = p.stride(out, c, i, d)
 				}
+				if d, ok := a.overEdge(&a.samples[i]); ok {
+					out = p.stride(out, c, i, d)
+				}
 			}
 		}
 		return out
 	})
+}
+
+// overEdge returns the direction straight over an edge of a sample's face, which is the shortest way across a gap.
+// It returns false if no edge is near, or if the compass has that direction.
+func (a *audit) overEdge(s *sample) (d xz, ok bool) {
+	t, least := a.triangle(s.face), a.step
+	for i := range t {
+		from, to := flat(t[i]), flat(t[(i+1)%3])
+		toEdge := nearestOn(from, to, s.xz()).sub(s.xz())
+		if distance := toEdge.len(); a.faces[s.face].sealed&(1<<i) == 0 && distance < least && distance > 0 {
+			d, least = toEdge.scale(1/distance), distance
+		}
+	}
+	x, z := math.Abs(d.x), math.Abs(d.z)
+	return d, min(x, z) > 0.03 && math.Abs(x-z) > 0.04
 }
 
 // stride appends the ways from a sample in one direction, unless ways has one between the same sets.
@@ -137,7 +155,7 @@ func (p *probe) stride(ways []way, c cell, i int32, d xz) []way {
 	ground, start := s.y(), 0.0 // the last footing, and how far along it is
 	for k := 1.0; mul(k, pace)-start <= reach && k <= longestSlide; k++ {
 		next, ok := p.cellAt(c.tile, c.middle().add(d.scale(mul(k, c.tile.side))))
-		if !ok {
+		if !ok || next == c {
 			continue
 		}
 		ceiling := s.y() + p.climb + min(mul(k*pace, max(p.grade, 1)), p.height/2)

@@ -4,6 +4,7 @@ import "math"
 
 // foothold is the ground at one point of a straight path.
 type foothold struct {
+	at      xz
 	y       float64 // -Inf over nothing
 	gentle  bool
 	reached bool
@@ -13,15 +14,15 @@ type foothold struct {
 func (p *probe) survey(from, to *sample, ceiling float64) (pace float64) {
 	length := to.xz().sub(from.xz()).len()
 	n := int(min(length/p.m(0.04), 255)) + 1
-	p.profile = append(p.profile[:0], foothold{from.y(), true, true})
+	p.profile = append(p.profile[:0], foothold{from.xz(), from.y(), true, true})
 	for i := 1; i < n; i++ {
-		hold := foothold{y: math.Inf(-1)}
-		if hit := p.floor(from.xz().lerp(to.xz(), float64(i)/float64(n)), ceiling); hit.Found {
-			hold = foothold{y: float64(hit.Y), gentle: p.faces[hit.Triangle].has(gentle)}
+		hold := foothold{at: from.xz().lerp(to.xz(), float64(i)/float64(n)), y: math.Inf(-1)}
+		if hit := p.floor(hold.at, ceiling); hit.Found {
+			hold.y, hold.gentle = float64(hit.Y), p.faces[hit.Triangle].has(gentle)
 		}
 		p.profile = append(p.profile, hold)
 	}
-	p.profile = append(p.profile, foothold{y: to.y(), gentle: true})
+	p.profile = append(p.profile, foothold{at: to.xz(), y: to.y(), gentle: true})
 	return length / float64(n)
 }
 
@@ -37,13 +38,32 @@ func (p *probe) follows(pace, climb, leap, drop float64) bool {
 		if from.gentle {
 			limit += climb
 		}
-		for i := j + 1; i < len(p.profile) && i <= j+span && p.profile[i].y <= limit; i++ {
-			if to := &p.profile[i]; from.y-to.y <= drop && (to.gentle || to.y <= from.y) {
-				to.reached = true
+		for i := j + 1; i < len(p.profile) && i <= j+span+1 && p.profile[i].y <= limit; i++ {
+			if to := &p.profile[i]; !to.reached && from.y-to.y <= drop && (to.gentle || to.y <= from.y) {
+				to.reached = i < j+span || i == j+1 || p.between(j, i) <= mul(leap, 1.003)
 			}
 		}
 	}
 	return p.profile[len(p.profile)-1].reached
+}
+
+// between returns the distance from the edge of one foothold's floor to that of a later one.
+func (p *probe) between(j, i int) float64 {
+	return p.brink(&p.profile[j], &p.profile[j+1]).sub(p.brink(&p.profile[i], &p.profile[i-1])).len()
+}
+
+// brink returns the point where a foothold's floor ends, if that is before the next.
+func (p *probe) brink(hold, next *foothold) xz {
+	on, off, margin := hold.at, next.at, p.knee/2
+	for k := 0; k < 5 && next.y < hold.y-margin; k++ {
+		half := on.lerp(off, 0.5)
+		if hit := p.floor(half, hold.y+margin); hit.Found && float64(hit.Y) >= hold.y-margin {
+			on = half
+		} else {
+			off = half
+		}
+	}
+	return on
 }
 
 // walks reports whether the agent can walk both ways between the samples of two neighbouring cells.
@@ -59,7 +79,7 @@ func (p *probe) walks(s, t *sample) bool {
 		}
 	}
 	// Nothing can be nearer to the middle of the path than the room at its ends allows.
-	if room := float64(min(s.room, t.room)); mul(room, room)-mul(length/2, length/2) >= mul(p.squeeze, p.squeeze) && length <= 2*p.radius {
+	if room := float64(min(s.room, t.room)); mul(room, room)-mul(length/2, length/2) >= mul(p.snug, p.snug) && length <= 2*p.radius {
 		return true
 	}
 	return p.passes(s.xz(), t.xz(), high, low+p.crown)

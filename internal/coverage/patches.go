@@ -12,6 +12,9 @@ import (
 // steepest is the slope in degrees beyond which nobody would try to walk up.
 const steepest = 72
 
+// minorArea is the size in square metres under which a slope or a low ceiling is a minor note.
+const minorArea = 4
+
 // findPatches reports the slopes, low ceilings and floors with no collider that the agent gets to the edge of.
 func (a *audit) findPatches() {
 	seen := make([]bool, len(a.samples))
@@ -50,6 +53,7 @@ func (a *audit) reportPatch(class Class, members []int32) {
 	case SteepFloor:
 		if p.size >= a.m2(0.75) && float64(p.bounds.Size()[1]) > a.climb && a.hasMiddle(members) {
 			f := p.finding(Steep, Note)
+			f.minor = p.size < a.m2(minorArea)
 			f.Size = degrees(a.median(members, func(s *sample) float64 { return gradeOf(a.triangle(s.face)) }))
 			f.Message = fmt.Sprintf("%s of slope is too steep: %.0f°, limit %s°", a.surfaceArea(p.size), f.Size, digits(a.report.Agent.Slope))
 			if f.Size <= max(steepest, a.report.Agent.Slope+10) {
@@ -59,7 +63,8 @@ func (a *audit) reportPatch(class Class, members []int32) {
 	default:
 		// Nobody expects to walk under a bench, or under a cornice along a wall.
 		headroom := a.median(members, func(s *sample) float64 { return float64(s.room) })
-		if p.size < 2*a.radius*a.step || headroom < a.crown/2 || !a.isInTheWay(p, members) {
+		low := headroom < a.crown/2
+		if p.size < 2*a.radius*a.step || low && (headroom < a.crown*0.3 || p.size < a.m2(3) || !a.isWide(members)) || !a.isInTheWay(p, members) {
 			return
 		}
 		var ceilings tally
@@ -71,7 +76,7 @@ func (a *audit) reportPatch(class Class, members []int32) {
 		}
 		a.count(&ceilings, p.face, 0)
 		f := p.finding(Headroom, Note)
-		f.Size, f.Link = headroom, &Segment{p.pos, raised(p.pos, headroom)}
+		f.Size, f.Link, f.minor = headroom, &Segment{p.pos, raised(p.pos, headroom)}, low || p.size < a.m2(minorArea)
 		f.Message = fmt.Sprintf("%s of floor has %s of headroom, and the agent needs %s", a.surfaceArea(p.size), a.length(headroom), a.length(a.needs()))
 		a.add(f, a.ranked(&ceilings)[0].triangle)
 	}
@@ -82,7 +87,7 @@ func (a *audit) isInTheWay(p patch, members []int32) bool {
 	tried, lost, span := some(members, 32), 0.0, flat(p.bounds.Size()).len()+a.step
 	for _, i := range tried {
 		s := &a.samples[i]
-		hip := s.y() + mul(a.crown, 0.45)
+		hip := s.y() + min(mul(a.crown, 0.45), mul(float64(s.room), 0.9))
 		if !a.probes[0].passes(s.xz(), s.xz(), s.y(), hip) {
 			continue
 		}
@@ -130,17 +135,24 @@ func (a *audit) beyondLow(s *sample, d xz) *sample {
 	return nil
 }
 
+// isWide reports whether a patch is wider than furniture: half of its samples have their like on all sides.
+func (a *audit) isWide(members []int32) bool {
+	tried := some(members, 64)
+	return 2*len(slices.DeleteFunc(slices.Clone(tried), func(i int32) bool { return a.likeSides(i) < 4 })) >= len(tried)
+}
+
 // hasMiddle reports whether a patch is more than a thin strip: one of its samples has its like on three sides.
 func (a *audit) hasMiddle(members []int32) bool {
-	return slices.ContainsFunc(members, func(i int32) bool {
-		n := 0
-		for j := range a.adjoining(i) {
-			if a.samples[j].class == a.samples[i].class {
-				n++
-			}
+	return slices.ContainsFunc(members, func(i int32) bool { return a.likeSides(i) >= 3 })
+}
+
+func (a *audit) likeSides(i int32) (n int) {
+	for j := range a.adjoining(i) {
+		if a.samples[j].class == a.samples[i].class {
+			n++
 		}
-		return n >= 3
-	})
+	}
+	return n
 }
 
 func (a *audit) median(members []int32, measure func(*sample) float64) float64 {

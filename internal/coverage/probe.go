@@ -194,7 +194,7 @@ func (p *probe) settle(start xz, slack float64) (at xz, room float64, fits bool)
 	at = start
 	for range 24 {
 		room, nearest, _ := p.clearance(at, at)
-		if room >= p.radius*0.995 {
+		if room >= p.snug {
 			return at, room, true
 		}
 		if room == 0 {
@@ -211,11 +211,28 @@ func (p *probe) settle(start xz, slack float64) (at xz, room float64, fits bool)
 }
 
 // passage returns the clearance along a path with the feet at y and the head at top, and the face that limits it.
+// A path may brush a corner, since the agent would swerve, but not if there is no room to swerve into.
 func (p *probe) passage(from, to xz, y, top float64, blocks trait) (room float64, face int32) {
-	ids := p.gather(prism(from, to, p.radius, y+p.knee, top), loaders.Solid)
-	p.obstruct(ids, blocks, from, to, p.radius, y, top)
-	room, _, face = p.clearance(from, to)
+	reach := 2*p.radius - p.squeeze
+	p.obstruct(p.gather(prism(from, to, reach, y+p.knee, top), loaders.Solid), blocks, from, to, reach, y, top)
+	room, jamb, face := p.clearance(from, to)
+	if room >= p.squeeze && room < p.snug && p.isPinched(from, to, jamb) {
+		room = p.squeeze / 2
+	}
 	return room, face
+}
+
+// isPinched reports whether a path runs between a point and an obstacle that is too near it for the agent.
+func (p *probe) isPinched(from, to, jamb xz) bool {
+	path := to.sub(from)
+	for i := range p.obstacles {
+		d, other, _ := p.obstacles[i].nearest(jamb, jamb)
+		if span := other.sub(jamb); d < 2*p.snug && (path.cross(other.sub(from)) < 0) != (path.cross(jamb.sub(from)) < 0) &&
+			(span.cross(from.sub(jamb)) < 0) != (span.cross(to.sub(jamb)) < 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // passes reports whether the agent fits along a path.

@@ -22,7 +22,7 @@ type Kind string
 // The kinds, each with what its Finding.Size measures.
 const (
 	BadSpawn    Kind = "bad-spawn"   // the fall or the headroom, if that is the fault
-	Hole        Kind = "hole"        // the longer side of its bounds
+	Hole        Kind = "hole"        // the longer side of its bounds; the rim's length
 	Crack       Kind = "crack"       // its greatest width
 	Trap        Kind = "trap"        // area
 	Unreachable Kind = "unreachable" // area
@@ -92,6 +92,10 @@ type Finding struct {
 
 	weight float64 // ranks it within its kind
 	anchor string  // what its id is made from, if not its place
+	places int     // how many it stands for, if several
+	area   float64 // of a patch of samples
+	minor  bool    // it is listed after the other notes
+	slack  float64 // by how much the rim may grow and be unchanged
 }
 
 // Start says where reachability was measured from.

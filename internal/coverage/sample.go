@@ -16,13 +16,17 @@ func (a *audit) sampleFloors() {
 		t := &a.tiles[job]
 		near := p.gather(a.surroundings(t.corner, mul(t.side, across)), loaders.Solid)
 		out := make([]sample, 0, across*across)
+		var strips []strip
+		if t.side < 1.5*a.step {
+			strips = a.stripsOf(near)
+		}
 		for index := range across * across {
 			c, first := cell{t, index}, len(out)
-			out = p.sampleCell(out, c, near)
+			out = p.sampleStrips(p.sampleCell(out, c, near), first, c, strips, near)
 			if hasScenery {
 				out = p.sampleScenery(out, c)
-				slices.SortStableFunc(out[first:], func(s, t sample) int { return compareDown(s.y(), t.y()) })
 			}
+			slices.SortStableFunc(out[first:], func(s, t sample) int { return compareDown(s.y(), t.y()) })
 			t.starts[index+1] = int32(len(out))
 		}
 		return out

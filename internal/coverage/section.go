@@ -35,7 +35,7 @@ func (p *probe) measureGap(l *lip, at xz) (g gap, open bool) {
 			continue
 		}
 		if c.face = id; c.near <= max(tolerance, p.tolerance(id)) {
-			if f := &p.faces[id]; !f.has(wall) && c.far > 2*tolerance && id != l.face || f.has(wall) && c.high > l.y+p.knee && c.low < l.y+p.knee {
+			if f := &p.faces[id]; !f.has(wall) && c.far > 2*tolerance && id != l.face || f.has(wall) && c.high > l.y+p.climb && c.low < l.y+p.knee {
 				return g, false
 			}
 		}

@@ -17,6 +17,9 @@ type piece struct {
 	at          spatial.Vec3F // a point of it that the agent gets to
 }
 
+// manyPatches is the number of patches from which those of one node are one finding.
+const manyPatches = 8
+
 // findFaceFaults reports flipped and overlapping floors.
 func (a *audit) findFaceFaults() {
 	var flipped, overlaps []piece
@@ -28,46 +31,59 @@ func (a *audit) findFaceFaults() {
 		}
 	}
 	a.reportFlipped(flipped)
+	var found []blamed
 	for _, group := range a.groupPieces(overlaps) {
-		if f, winners, losers := a.pieced(Overlap, overlaps, group); f.Size >= max(a.m2(0.02), a.m(0.015)*flat(f.Bounds.Size()).len()) {
-			a.reportOverlap(f, winners[0].triangle, losers)
+		if f, winners, losers := a.pieced(Overlap, overlaps, group); a.isMoreThanASeam(&f, winners[0].triangle) {
+			found = append(found, a.blameOverlap(f, winners[0].triangle, losers))
 		}
 	}
+	a.addMerged(found, manyPatches)
+}
+
+// isMoreThanASeam reports whether an overlap is too large to be the slack with which tiles are laid.
+func (a *audit) isMoreThanASeam(f *Finding, winner int32) bool {
+	least := a.m2(0.02)
+	if a.faces[winner].has(solid) {
+		least = a.m2(0.004)
+	}
+	width := f.Size / flat(f.Bounds.Size()).len()
+	return f.Size >= least && width >= a.m(0.015) || f.Size >= a.m2(0.03) && width >= a.m(0.008)
 }
 
 // reportFlipped makes a finding of each patch, or of all the small ones of a node that has many: they have one cause.
 func (a *audit) reportFlipped(pieces []piece) {
-	const many = 8
-	report := func(group []int32, where string) {
-		f, nodes, _ := a.pieced(Flipped, pieces, group)
-		f.Message, f.Others = fmt.Sprintf("%s of floor faces down%s", a.surfaceArea(f.Size), where), a.labels(nodes[1:])
+	report := func(groups ...[]int32) {
+		f, nodes, _ := a.pieced(Flipped, pieces, slices.Concat(groups...))
+		f.Message, f.Others = a.surfaceArea(f.Size)+" of floor faces down", a.labels(nodes[1:])
+		if len(groups) > 1 {
+			f.places, f.Message = len(groups), fmt.Sprintf("%s, in %d small patches", f.Message, len(groups))
+		}
 		a.add(f, nodes[0].triangle)
 	}
 	small := make([][][]int32, len(a.level.Nodes))
 	for _, group := range a.groupPieces(pieces) {
 		if f, nodes, _ := a.pieced(Flipped, pieces, group); f.Size >= a.m2(0.75) {
-			report(group, "")
-		} else if node := a.level.MeshOf(nodes[0].triangle).Node; f.Size >= a.m2(0.01) {
+			report(group)
+		} else if node := a.level.MeshOf(nodes[0].triangle).Node; f.Size >= a.m2(0.004) {
 			small[node] = append(small[node], group)
 		}
 	}
 	for _, groups := range small {
-		if len(groups) >= many {
-			report(slices.Concat(groups...), fmt.Sprintf(", in %d small patches", len(groups)))
+		if len(groups) >= manyPatches {
+			report(groups...)
 			continue
 		}
 		for _, group := range groups {
-			report(group, "")
+			report(group)
 		}
 	}
 }
 
-func (a *audit) reportOverlap(f Finding, winner int32, losers []share) {
-	blamed, loser := winner, losers[0].triangle
+func (a *audit) blameOverlap(f Finding, winner int32, losers []share) blamed {
+	loser := losers[0].triangle
 	if a.level.MeshOf(winner).Node == a.level.MeshOf(loser).Node {
 		f.Message = fmt.Sprintf("%s lies on itself over %s", a.label(winner), a.surfaceArea(f.Size))
-		a.add(f, blamed)
-		return
+		return blamed{f, winner, loser}
 	}
 	query := "floor"
 	if !a.faces[winner].has(solid) || !a.faces[loser].has(solid) {
@@ -76,9 +92,10 @@ func (a *audit) reportOverlap(f Finding, winner int32, losers []share) {
 	f.Message = fmt.Sprintf("Two floors share %s of one plane: %s wins %s queries over %s", a.surfaceArea(f.Size), a.label(winner), query, a.label(loser))
 	// The smaller of the two is the likelier to have been laid on the other.
 	if f.Others = a.labels(losers); a.level.MeshOf(loser).Bounds.Size().Len() <= a.level.MeshOf(winner).Bounds.Size().Len() {
-		blamed, f.Others[0] = loser, a.label(winner)
+		f.Others[0] = a.label(winner)
+		return blamed{f, loser, winner}
 	}
-	a.add(f, blamed)
+	return blamed{f, winner, loser}
 }
 
 func (p *probe) piecesOf(id int32, out []piece) []piece {
