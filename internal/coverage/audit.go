@@ -77,6 +77,7 @@ type audit struct {
 	sets    sets          // of samples, until the areas are numbered
 	ways    []way
 	areas   []area
+	meant   []int32 // samples of drawn floor that need a collider wherever the agent gets to
 
 	done, share float64 // of the work: before this stage, and in it
 	stage       string

@@ -1,48 +1,14 @@
 package coverage
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"plumbline/loaders"
 )
 
 // wallMiss is how far from working a link through a wall counts as, in metres.
 const wallMiss = 3
-
-// explain finds the link to an island that comes nearest to working.
-func (p *probe) explain(is *island) {
-	type pair struct {
-		way
-		distance float64
-	}
-	var pairs []pair
-	shore := slices.DeleteFunc(slices.Clone(is.members), func(i int32) bool { return !p.samples[i].border })
-	if len(shore) == 0 {
-		shore = is.members
-	}
-	limit := math.Inf(1)
-	for _, to := range some(shore, 512) {
-		if from, d := p.nearestReached(p.samples[to].pos, limit); from >= 0 {
-			pairs, limit = append(pairs, pair{way{from, to}, d}), min(limit, d+p.m(1.5))
-		}
-	}
-	slices.SortStableFunc(pairs, func(s, t pair) int { return cmp.Compare(s.distance, t.distance) })
-	least := math.Inf(1)
-	for k, w := range pairs {
-		// Along a wall every pair is as near as the one at its doorway, so all are tried while only walls are found.
-		if k >= 8 && k%(len(pairs)/24+1) != 0 && is.miss < p.m(wallMiss) {
-			continue
-		}
-		from, to := &p.samples[w.from], &p.samples[w.to]
-		if why, excess := p.diagnose(from, to); excess+w.distance/8 < least {
-			least, is.why, is.link, is.rise = excess+w.distance/8, why, &Segment{from.pos, to.pos}, to.y()-from.y()
-			is.miss = excess
-		}
-	}
-}
 
 // diagnose says what stops the agent between two samples, and by about how much.
 func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
@@ -77,6 +43,10 @@ func (p *probe) diagnose(from, to *sample) (why string, excess float64) {
 				}
 				return fmt.Sprintf("opening %s, needs %s", digits(width/p.metre), p.length(2*p.radius)), excess + extra
 			}
+		}
+		if top := p.highestInTheWay(from.xz(), to.xz(), high); -rise <= p.knee && top-from.y() > p.climb && top-from.y() < p.crown*2/3 && p.passes(from.xz(), to.xz(), top, top+p.crown) {
+			why, excess = against("step", top-from.y(), max(agent.Step, agent.JumpHeight))
+			return why, excess + extra
 		}
 		return p.label(face) + " is in the way", p.m(wallMiss) + extra
 	}
@@ -135,6 +105,18 @@ func (p *probe) lowestInTheWay(from, to xz) float64 {
 		}
 	}
 	return lowest
+}
+
+// highestInTheWay returns the top of the obstacles on a path with the feet at y.
+func (p *probe) highestInTheWay(from, to xz, y float64) (top float64) {
+	p.passage(from, to, y, y+p.crown, solid)
+	top = y
+	for i := range p.obstacles {
+		if d, _, _ := p.obstacles[i].nearest(from, to); d < p.squeeze {
+			top = max(top, float64(p.faces[p.obstacles[i].face].bounds.Max[1]))
+		}
+	}
+	return top
 }
 
 // opening returns the width of the narrowest place that a path goes through.

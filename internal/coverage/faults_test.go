@@ -112,6 +112,12 @@ func TestHolesAndCracks(t *testing.T) {
 		"a corner tile":                        one(yard(slices.Concat(floor(0, 0, 8, 10, 0), floor(8, 0, 10, 8, 0))), Hole, vec{9, 0, 9}, 0, "gap"),
 		"a hole with a sharp end": one(yard(append(around(2, 4, 9, 5), spatial.Triangle{{2, 0, 5}, {9, 0, 5}, {9, 0, 4}})),
 			Hole, vec{3, 0, 4.3}, 0, ""),
+		"a small square in a thick floor": one(yard(slices.Concat(box(0, -0.3, 0, 5, 0, 10), box(5.3, -0.3, 0, 10, 0, 10),
+			box(5, -0.3, 0, 5.3, 0, 5), box(5, -0.3, 5.3, 5.3, 0, 10))), Crack, middle, 0.3, ""),
+		"slabs apart over a cellar":  one(yard(slabs(0.2), part{"Cellar", floor(0, 0, 10, 10, -4)}), Crack, middle, 0.2, ""),
+		"a wedge":                    one(yard(append(around(5, 4, 5.04, 6), spatial.Triangle{{5, 0, 4}, {5.04, 0, 6}, {5.04, 0, 4}})), Crack, middle, 0.04, ""),
+		"a floor that ends short":    one(yard(floor(0, 0, 6, 10, 0)), Hole, vec{9.5, 0, 5}, 0, "gap"),
+		"a slide into nothing":       one(yard(slices.Concat(floor(0, 0, 5, 10, 0), ramp(5, 0, 0, 7, -4, 10), fence(0, 0, 10, 10, -5, 0))), Hole, vec{8, -4, 5}, 0, ""),
 		"a hole behind a kerb":       one(yard(around(4, 4, 6, 6), part{"Kerb", fence(4, 4, 6, 6, 0, 0.2)}), Hole, middle, 0, ""),
 		"a hairline between slabs":   one(yard(slabs(0.003)), Crack, middle, 0.003, ""),
 		"a hairline in a ramp":       one(yard(slices.Concat(ramp(0, 0, 0, 5, 2, 10), ramp(5.004, 2, 0, 10, 4, 10))), Crack, vec{5, 2, 5}, 0.004, ""),
@@ -168,8 +174,8 @@ func TestWhereTheAgentGoes(t *testing.T) {
 		change(&l.Rules.Agent)
 		return l
 	}
-	chasm := func() *loaders.Level {
-		return yard(floor(0, 0, 5, 10, 0), part{"room_Far", floor(6.5, 0, 10, 10, 0)}, part{"Depths", floor(0, 0, 10, 10, -9)})
+	chasm := func(more ...part) *loaders.Level {
+		return yard(floor(0, 0, 5, 10, 0), append(more, part{"room_Far", floor(6.5, 0, 10, 10, 0)}, part{"Depths", floor(0, 0, 10, 10, -9)})...)
 	}
 	gate := func(name string) *loaders.Level {
 		return halves(divider(0.3, 1, 2), part{name, box(4.95, 0, 4.5, 5.05, 2, 5.5)})
@@ -178,7 +184,17 @@ func TestWhereTheAgentGoes(t *testing.T) {
 	checkScenes(t, map[string]scene{
 		"a doorway that just fits":      {level: halves(divider(0.2, 0.64, 1.8))},
 		"a long passage that just fits": {level: halves(divider(3, 0.66, 2))},
-		"a narrow doorway":              far(halves(divider(0.2, 0.5, 2)), 0, ""),
+		"a slit in a sheet":             far(halves(part{"Sheet", slices.Concat(upright(5, 0, 0, 5, 6, 5), upright(5, 0, 5.58, 5, 6, 10))}), 0, "opening 0.58"),
+		"a low wall":                    far(halves(part{"Wall", box(4.9, 0, 0, 5.1, 0.42, 10)}), 0, "step 0.42"),
+		"a plank":                       {level: chasm(part{"Plank", box(5, -0.05, 5, 6.5, 0, 5.08)})},
+		"a thin beam":                   one(yard(whole, part{"Beam", box(5, 1.5, 3, 5.08, 1.7, 7)}), Headroom, middle, 1.5, ""),
+		"a crawl space":                 one(yard(whole, part{"Deck", box(4, 0.7, 4, 7, 0.8, 7)}), Headroom, middle, 0.7, ""),
+		"a leap that just reaches":      {level: agent(chasm(), func(a *loaders.Agent) { a.JumpDistance = 1.54 })},
+		"a leap just short":             far(agent(chasm(), func(a *loaders.Agent) { a.JumpDistance = 1.48 }), 0, "gap 1.5"),
+		"a jump over a railing":         one(agent(yard(around(4, 4, 6, 6), part{"Rail", fence(4, 4, 6, 6, 0, 1)}), func(a *loaders.Agent) { a.JumpHeight = 1.2 }), Hole, middle, 0, ""),
+		"tall stairs":                   far(terrace(2.94, part{"Stairs", walktest.Stairs(3.5, 4, 5.5, 0.42, 0.5, 7)}), 2.94, "step 0.42"),
+		"a hut on another's floor": {level: yard(whole, part{"room_Hut", slices.Concat(box(4, 0, 4, 4.2, 2.5, 8), box(7.8, 0, 4, 8, 2.5, 8),
+			box(4, 0, 7.8, 8, 2.5, 8), box(4, 2.5, 4, 8, 2.7, 8))})},
 		"a low doorway":                 {halves(divider(0.4, 1.2, 1.5)), []expected{{Unreachable, vec{8, 0, 5}, 0, "headroom 1.5"}, {Headroom, middle, 1.5, ""}}},
 		"a low doorway, crouching":      {level: agent(halves(divider(0.4, 1.2, 1.5)), func(a *loaders.Agent) { a.CrouchHeight = 1.1 })},
 		"a door":                        {level: gate("SM_Door_01")},
@@ -190,11 +206,10 @@ func TestWhereTheAgentGoes(t *testing.T) {
 		"a jump too high":               far(agent(terrace(1.2), func(a *loaders.Agent) { a.JumpHeight = 1 }), 1.2, "step 1.2, limit 1"),
 		"a chasm":                       far(chasm(), 0, "gap 1."),
 		"a drop too high":               far(yard(floor(0, 0, 5, 10, 0), part{"room_Far", slices.Concat(floor(5, 0, 10, 10, -4), fence(5, 0, 10, 10, -4, 0))}), -4, "drop 4, limit 3"),
-		"a leap":                        {level: agent(chasm(), func(a *loaders.Agent) { a.JumpDistance = 1.8 })},
 		"steep narrow stairs":           {level: terrace(3, part{"Stairs", walktest.Stairs(5, 4, 4.8, 0.3, 0.2, 10)})},
 		"stairs between walls":          {level: terrace(2, part{"Stairs", slices.Concat(walktest.Stairs(4, 0, 0.8, 0.2, 0.3, 10), upright(4, 0, 0.8, 7, 4, 0.8))})},
 		"a ramp at the limit":           {level: terrace(3, part{"Ramp", ramp(4, 0, 4, 7, 3, 6)})},
-		"a ramp over the limit":         far(terrace(3, part{"Ramp", ramp(4.7, 0, 4, 7, 3, 6)}), 3, ""),
+		"a ramp over the limit":         far(terrace(3, part{"Ramp", ramp(4.7, 0, 4, 7, 3, 6)}), 3, "slope 52.5"),
 		"a ladder":                      {level: terrace(3, part{"Ladder.001", box(6.9, 0, 4, 7, 3, 4.5)})},
 		"a room of outward faces":       far(yard(floor(0, 0, 6, 10, 0), part{"room_Far", slices.Concat(floor(6, 0, 10, 10, 0), box(6, -0.1, 0, 10, 3, 10))}), 0, ""),
 		"a room with crates and a roof": {level: build(part{"room_Hall", slices.Concat(whole, fence(0, 0, 10, 10, 0, 4), box(0, 4, 0, 10, 4.3, 10), box(4, 0, 4, 7, 1, 7))})},
@@ -226,6 +241,8 @@ func TestSpawnsAndSurfaces(t *testing.T) {
 		"many inside-out studs":     one(yard(whole, part{"Studs", studs}), Flipped, middle, 0, "9 small patches"),
 		"a spawn in a solid":        spawn(vec{5, 0.1, 5}, "inside", part{"Block", box(4, -0.1, 4, 6, 3, 6)}),
 		"a spawn in two solids":     spawn(vec{5, 1, 5}, "inside", part{"Blocks", slices.Concat(box(4, 0, 4, 6, 3, 6), box(5.3, 0, 3, 7, 4, 7))}),
+		"a spawn in a thick floor":  one(with(yard(box(0, -3, 0, 10, 0, 10)), spawnAt(vec{5, -2.5, 5})), BadSpawn, vec{5, -2.5, 5}, 0, "inside"),
+		"a spawn on a drawn floor":  {build(part{"deco_Floor", whole}), []expected{{kind: BadSpawn, near: vec{1, 0, 1}}, {kind: NoCollider, near: middle}}},
 		"a spawn under a beam":      spawn(vec{5, 0.1, 5}, "headroom", part{"Beam", box(4, 1.2, 4, 6, 1.5, 6)}),
 		"a spawn in the air":        spawn(vec{5, 5.5, 5}, "over the floor"),
 		"a spawn beside a wall":     {level: with(yard(whole), spawnAt(vec{0.1, 0.9, 5}))},
@@ -233,9 +250,12 @@ func TestSpawnsAndSurfaces(t *testing.T) {
 
 		"a flipped top of a slab": one(yard(around(4, 4, 6, 6), part{"Tile", walktest.Flipped(slices.Concat(floor(4, 4, 6, 6, 0), floor(0, 0, 10, 10, -0.3)))}),
 			Flipped, middle, 0, "4 m²"),
+		"a vast hall on a thick slab": {level: build(part{"Hall", slices.Concat(box(-40, -3, -40, 40, 0, 40),
+			walktest.Flipped(floor(-40, -40, 40, 40, 4)), fence(-40, -40, 40, 40, 0, 4))})},
 		"a two-sided floor":      {level: yard(slices.Concat(whole, walktest.Flipped(whole)))},
 		"a floor laid twice":     one(yard(whole, part{"Copy", whole}), Overlap, middle, 0, ""),
 		"an overlap on a ramp":   one(yard(whole, part{"A", ramp(3, 0, 3, 7, 2, 6)}, part{"B", ramp(3, 0, 5, 7, 2, 8)}), Overlap, vec{5, 1, 5.5}, 0, ""),
+		"a small overlap":        one(yard(whole, part{"Patch", floor(5, 5, 5.1, 5.1, 0)}), Overlap, middle, 0, ""),
 		"a rug":                  {level: yard(whole, part{"Rug", floor(3, 3, 6, 6, 0.02)})},
 		"a buried overlap":       {level: yard(whole, part{"Patch", floor(4, 4, 6, 6, 0)}, part{"Block", box(3.9, 0, 3.9, 6.1, 4, 6.1)})},
 		"a floor's own collider": {level: yard(whole, part{"Floor_collider", whole})},

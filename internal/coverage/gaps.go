@@ -65,7 +65,12 @@ func (p *probe) lipsOf(id int32, out []lip) []lip {
 
 // followEdge halves an edge until its stretches are short, and examines those that are near reachable floor.
 func (p *probe) followEdge(out []lip, l lip, from, to spatial.Vec3D) []lip {
-	if !p.nearReached(prism(flat(from), flat(to), p.radius, min(from[1], to[1])-p.climb-p.step, max(from[1], to[1])+p.height)) {
+	reach, above := p.radius, p.height
+	if p.endsSlide(&l) {
+		reach = mul(p.step, longestSlide)
+		above = mul(reach, wallGrade)
+	}
+	if !p.nearReached(prism(flat(from), flat(to), reach, min(from[1], to[1])-p.climb-p.step, max(from[1], to[1])+above)) {
 		return out
 	}
 	middle := from.Lerp(to, 0.5)
@@ -172,7 +177,7 @@ func (p *probe) fallsThrough(l *lip, from float64) bool {
 	}
 	var near []stand
 	for _, i := range p.within(l.at, p.radius+p.step, l.y-p.climb, l.y+p.height, true) {
-		if s := &p.samples[i]; s.stance == stands {
+		if s := &p.samples[i]; s.stance == stands && (s.y() >= l.y-p.climb && s.y() <= l.y+p.height || p.sameStorey(s, l.at, l.y)) {
 			near = append(near, stand{s, s.pos.D().Sub(void.at(l.y).D()).Len()})
 		}
 	}
@@ -182,6 +187,32 @@ func (p *probe) fallsThrough(l *lip, from float64) bool {
 		y := max(s.y(), l.y-p.knee) + p.climb - p.knee
 		if room, _ := p.passage(s.xz(), void, y, y+p.crown, solid|door); room >= p.squeeze && p.passes(void, void, l.y, y+p.crown) {
 			return true
+		}
+	}
+	return p.endsSlide(l) && p.passes(void, void, l.y, l.y+p.crown) && !p.hidden(l.at.at(l.y+p.knee), void.at(l.y+p.knee)) && p.slidesTo(l)
+}
+
+// endsSlide reports whether a lip is the lower edge of a steep slope.
+func (a *audit) endsSlide(l *lip) bool {
+	f := &a.faces[l.face]
+	return f.is&(up|gentle) == up && float64(f.bounds.Size()[1]) > a.knee && flat(a.triangle(l.face).Normal()).dot(l.outward) > 0
+}
+
+// slidesTo reports whether going up a steep slope from a lip leads to reachable floor.
+func (p *probe) slidesTo(l *lip) bool {
+	at, y, face := l.at, l.y, l.face
+	for range longestSlide {
+		down := flat(p.triangle(face).Normal())
+		next := at.sub(down.scale(p.step / down.len()))
+		hit := p.floor(next, y+mul(p.step, wallGrade))
+		top := float64(hit.Y)
+		if !hit.Found || top <= y || !p.faces[hit.Triangle].has(up) || !p.passes(next, at, top+mul(p.radius, wallGrade/2), top+p.crown) ||
+			p.hidden(at.at(y+p.knee), next.at(top+p.knee)) {
+			return false
+		}
+		if at, y, face = next, top, hit.Triangle; p.faces[face].has(gentle) {
+			i := p.standingNear(at.at(y), p.step, true)
+			return i >= 0 && p.samples[i].reached()
 		}
 	}
 	return false

@@ -49,6 +49,9 @@ func (s sets) groups() (groups [][]int32) {
 	return groups
 }
 
+// longestSlide is how many samples the agent is followed down a steep slope.
+const longestSlide = 64
+
 // way is a move from one sample to another.
 type way struct{ from, to int32 }
 
@@ -122,6 +125,10 @@ func (a *audit) tryStrides() {
 				for _, d := range compass {
 					out = p.stride(out, c, i, d)
 				}
+				for k := 0; k < 4 && a.leap > 2*a.radius; k++ { // a leap is long enough to pass between those
+					ahead, aside := compass[k], compass[(k+1)%4].scale(0.5)
+					out = p.stride(p.stride(out, c, i, ahead.add(aside)), c, i, ahead.sub(aside))
+				}
 				if d, ok := a.overEdge(&a.samples[i]); ok {
 					out = p.stride(out, c, i, d)
 				}
@@ -148,7 +155,6 @@ func (a *audit) overEdge(s *sample) (d xz, ok bool) {
 
 // stride appends the ways from a sample in one direction, unless ways has one between the same sets.
 func (p *probe) stride(ways []way, c cell, i int32, d xz) []way {
-	const longestSlide = 64
 	s, pace := &p.samples[i], mul(c.tile.side, d.len())
 	reach := max(p.leap, 2*p.radius+p.step) + pace + p.step/2
 	jumps := p.leap > 2*p.radius || p.climb > p.knee

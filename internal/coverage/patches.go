@@ -35,7 +35,7 @@ func (a *audit) findPatches() {
 				}
 			}
 		}
-		if met {
+		if met || class == DrawnFloor && slices.ContainsFunc(a.meant, func(i int32) bool { return slices.Contains(members, i) }) {
 			a.reportPatch(class, members)
 		}
 	}
@@ -64,7 +64,7 @@ func (a *audit) reportPatch(class Class, members []int32) {
 		// Nobody expects to walk under a bench, or under a cornice along a wall.
 		headroom := a.median(members, func(s *sample) float64 { return float64(s.room) })
 		low := headroom < a.crown/2
-		if p.size < 2*a.radius*a.step || low && (headroom < a.crown*0.3 || p.size < a.m2(3) || !a.isWide(members)) || !a.isInTheWay(p, members) {
+		if p.size < 2*a.radius*a.step || low && (headroom < a.crown*0.36 || p.size < a.m2(3) || !a.isWide(members)) || !a.isInTheWay(p, members, min(mul(a.crown, 0.45), mul(headroom, 0.9))) {
 			return
 		}
 		var ceilings tally
@@ -83,11 +83,12 @@ func (a *audit) reportPatch(class Class, members []int32) {
 }
 
 // isInTheWay reports whether a low ceiling takes a fair piece of floor from the agent, or lies across its path.
-func (a *audit) isInTheWay(p patch, members []int32) bool {
+// Only floor that is free up to some height counts.
+func (a *audit) isInTheWay(p patch, members []int32, free float64) bool {
 	tried, lost, span := some(members, 32), 0.0, flat(p.bounds.Size()).len()+a.step
 	for _, i := range tried {
 		s := &a.samples[i]
-		hip := s.y() + min(mul(a.crown, 0.45), mul(float64(s.room), 0.9))
+		hip := s.y() + free
 		if !a.probes[0].passes(s.xz(), s.xz(), s.y(), hip) {
 			continue
 		}

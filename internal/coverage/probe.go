@@ -241,6 +241,16 @@ func (p *probe) passes(from, to xz, y, top float64) bool {
 	return room >= p.squeeze
 }
 
+// sameStorey reports whether a sample that is far above or below a point of a floor may still be that floor. Only a
+// coarse one on sloping ground can.
+func (a *audit) sameStorey(s *sample, at xz, y float64) bool {
+	isTop := func(at xz, floor float64) bool {
+		hit := a.floor(at, max(s.y(), y)+a.knee/2)
+		return !hit.Found || float64(hit.Y) <= floor+a.knee
+	}
+	return gradeOf(a.triangle(s.face)) > 0.01 && isTop(at, y) && isTop(s.xz(), s.y())
+}
+
 // touchable reports whether the agent gets to, or right beside, a point on a floor.
 func (a *audit) touchable(at xz, y float64) bool {
 	rise, tries := a.knee+mul(a.step, a.grade), 0
@@ -248,7 +258,7 @@ func (a *audit) touchable(at xz, y float64) bool {
 		for _, i := range a.within(at, reach, y-rise, y+rise, true) {
 			s := &a.samples[i]
 			eye := max(s.y(), y) + a.knee/2
-			if !a.hidden(s.xz().at(eye), at.at(eye)) {
+			if (math.Abs(s.y()-y) <= rise || a.sameStorey(s, at, y)) && !a.hidden(s.xz().at(eye), at.at(eye)) {
 				return true
 			}
 			if tries++; tries > 6 {

@@ -12,6 +12,7 @@ func (a *audit) spread() {
 			front = a.spreadFrom(front, true)
 		}
 	}
+	a.seedScenery()
 	front := a.where(func(s *sample) bool { return s.class != NoFloor && (s.border || s.stance != stands) })
 	for len(front) > 0 && a.ctx.Err() == nil {
 		front = a.spreadFrom(front, false)

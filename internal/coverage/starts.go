@@ -9,13 +9,17 @@ import (
 	"plumbline/spatial"
 )
 
-// chooseStarts reports bad spawn points, and returns the areas that the agent starts in.
-func (a *audit) chooseStarts() (areas []int32) {
+func (a *audit) spawns() []loaders.Spawn {
 	spawns := slices.Clone(a.level.Spawns)
 	for _, p := range a.options.Spawns {
 		spawns = append(spawns, loaders.Spawn{Position: p, Node: -1})
 	}
-	start := &a.report.Start
+	return spawns
+}
+
+// chooseStarts reports bad spawn points, and returns the areas that the agent starts in.
+func (a *audit) chooseStarts() (areas []int32) {
+	spawns, start := a.spawns(), &a.report.Start
 	for _, spawn := range spawns {
 		if i := a.checkSpawn(spawn); i >= 0 {
 			areas, start.Points = append(areas, a.samples[i].area), append(start.Points, a.samples[i].pos)
@@ -38,7 +42,7 @@ func (a *audit) chooseStarts() (areas []int32) {
 			best, most = id, worth
 		}
 	}
-	if best < 0 {
+	if best < 0 || len(spawns) > 0 && !a.isBroad(a.areas[best].members) { // the top of a wall is no stand-in for a spawn point
 		return nil
 	}
 	start.Points = []spatial.Vec3F{a.patchOf(a.areas[best].members).pos}
@@ -74,12 +78,16 @@ func (a *audit) overlooks(r *area) bool {
 	return lower > r.size/4 && (2*walls < looks || lower > r.size/2 && 4*walls < 3*looks)
 }
 
-// isEntombed reports whether a sample near a spawn point is missing, or in a solid that is too small to be the level itself.
+// isEntombed reports whether a sample near a spawn point is missing, or in a solid that is not the level itself turned
+// inside out: it is too small, or another spawn point is outside it.
 func (a *audit) isEntombed(i int32) bool {
 	if i < 0 {
 		return true
 	}
 	r := &a.areas[a.samples[i].area]
+	if r.upward < r.size/2 && slices.ContainsFunc(a.spawns(), func(s loaders.Spawn) bool { return a.landing(s.Position) >= 0 }) {
+		return true
+	}
 	return r.buried && slices.ContainsFunc(a.areas, func(o area) bool { return !o.buried && o.size > r.size*1.5 })
 }
 
