@@ -117,20 +117,28 @@ func (m *tileMap) paint(span *render.Span) {
 		return
 	}
 	var t *heatTile
-	var lastX, lastZ int32
-	for i, p := range span.Pos {
-		x, u := m.cell(p[0])
-		z, v := m.cell(p[2])
-		if i == 0 || x != lastX || z != lastZ {
-			t, lastX, lastZ = m.find(x, z, p[1], m.reach()), x, z
+	var look tileLook
+	var x, z float64 // the middle of the last cell
+	ink, perSide, shift, found := span.Ink(), 1/float64(m.side), float64(m.shift), false
+	for i := range ink {
+		p := &span.Pos[i]
+		u, v := (float64(p[0])+shift)*perSide, (float64(p[2])+shift)*perSide
+		if i == 0 || math.Abs(u-x) > .5 || math.Abs(v-z) > .5 {
+			x, z, look = math.Floor(u)+.5, math.Floor(v)+.5, tileLook{}
+			if t = m.find(int32(int64(x-.5)), int32(int64(z-.5)), p[1], m.reach()); t != nil {
+				look, found = tileLook{t.sign, t.field, cacheLooks[t.outcome].shape}, true
+			}
 		}
-		if t == nil {
-			continue
-		}
-		if inSign(cacheLooks[t.outcome].shape, u, v) {
-			span.Blend(i, t.sign)
-		} else {
-			span.Blend(i, t.field)
+		if ink[i] = look.field; t != nil && inSign(look.shape, float32(u-x), float32(v-z)) {
+			ink[i] = look.sign
 		}
 	}
+	if found {
+		span.BlendInk(256)
+	}
+}
+
+type tileLook struct {
+	sign, field color.NRGBA
+	shape       render.Shape
 }

@@ -80,6 +80,11 @@ func (h *heatmap) paint(span *render.Span) {
 	if up := span.Normal[1]; span.Back && -up < cost.MinUp || !span.Back && up < cost.MinUp {
 		return
 	}
+	h.ink(span)
+	span.BlendInk(256)
+}
+
+func (h *heatmap) ink(span *render.Span) {
 	last := len(span.Pos) - 1
 	if side := h.patchSide(span, last/2); h.dear(h.patchAt(span, last/2, side)) {
 		h.paintPatches(span, 0, side)
@@ -118,8 +123,9 @@ func (h *heatmap) fill(span *render.Span, from, to int, tests int32) {
 	} else {
 		c = palette.Alpha(h.scale.Color(float64(tests)), heatOpacity)
 	}
-	for i := from; i < to; i++ {
-		span.Blend(i, c)
+	ink := span.Ink()[from:to]
+	for i := range ink {
+		ink[i] = c
 	}
 }
 

@@ -77,7 +77,7 @@ func (o *HashGrid) survey(s *Stage) {
 }
 
 func (o *HashGrid) storey(y float32) int {
-	return int(math.Mod(math.Floor(float64(y/o.metre)), 64)) & 63
+	return int(math.Float64bits(math.Floor(float64(y/o.metre))+0x1.8p52) & 63) // the sum's last bits are the number's
 }
 
 // Draw implements Painter.
@@ -104,23 +104,26 @@ func (o *HashGrid) paint(span *render.Span) {
 		return
 	}
 	perSide := 1 / float64(o.grid.Options().CellSize)
-	var lastX, lastZ float64
+	var x, z float64 // the middle of the last cell
 	var field, cross color.NRGBA
-	for i, p := range span.Pos {
-		u, v := float64(p[0])*perSide, float64(p[2])*perSide
-		x, z := math.Floor(u), math.Floor(v)
-		if i == 0 || x != lastX || z != lastZ {
-			lastX, lastZ = x, z
-			field, cross = o.colorsAt(p)
+	ink := span.Ink()
+	for i := range ink {
+		p := &span.Pos[i]
+		px, pz := float64(p[0])*perSide, float64(p[2])*perSide
+		if i == 0 || math.Abs(px-x) > .5 || math.Abs(pz-z) > .5 {
+			x, z = math.Floor(px)+.5, math.Floor(pz)+.5
+			field, cross = o.colorsAt(*p)
 		}
-		switch u, v = math.Abs(u-x-.5), math.Abs(v-z-.5); {
-		case field.A == 0 || max(u, v) > .47:
+		switch u, v := math.Abs(px-x), math.Abs(pz-z); {
+		case field.A == 0 || u > .47 || v > .47:
+			ink[i] = color.NRGBA{}
 		case math.Abs(u-v) < .07:
-			span.Blend(i, cross)
+			ink[i] = cross
 		default:
-			span.Blend(i, field)
+			ink[i] = field
 		}
 	}
+	span.BlendInk(256)
 }
 
 // colorsAt returns the colours of the cell at a point of a floor, and of its diagonals. An empty cell has none.

@@ -83,18 +83,21 @@ func (h landHeat) paintColumns(span *render.Span, t *terrain.Tile) {
 	var key terrain.Key
 	signed := t.Level <= lastSignedLevel
 	perCell, lastSheet, last := float32(1/t.Cell()), -1, -1
-	for n, p := range span.Pos {
-		if sheet, i := t.Nearest(p); sheet != lastSheet || i != last {
+	ink := span.Ink()
+	for n := range ink {
+		p := &span.Pos[n]
+		if sheet, i := t.Nearest(*p); sheet != lastSheet || i != last {
 			sign, shape = h.look(&t.Sheets[sheet], i)
 			sign, field = palette.Alpha(sign, landOpacity), palette.Alpha(sign, .7*landOpacity)
 			key, lastSheet, last = t.Key(sheet, i), sheet, i
 		}
 		if !signed || lastSheet > 0 || inSign(shape, (p[0]-float32(key.X))*perCell, (p[2]-float32(key.Z))*perCell) {
-			span.Blend(n, sign)
+			ink[n] = sign
 		} else {
-			span.Blend(n, field)
+			ink[n] = field
 		}
 	}
+	span.BlendInk(256)
 }
 
 func (h landHeat) look(s *terrain.Sheet, i int) (color.NRGBA, render.Shape) {

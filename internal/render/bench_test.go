@@ -103,7 +103,7 @@ func BenchmarkOrbitFiveMillion(b *testing.B) {
 
 // benchmarkLadder times whole frames of an orbit at some of the governor's qualities.
 func benchmarkLadder(b *testing.B, scene *Scene, camera Camera) {
-	for _, rung := range []int{0, 4, 5, 6} {
+	for _, rung := range []int{0, 2, 3, 4, 6} {
 		q := ladder[rung]
 		b.Run(fmt.Sprintf("resolution=%v,coarse=%v", q.Resolution, q.Coarse), func(b *testing.B) {
 			r := New()

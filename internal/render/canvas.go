@@ -60,22 +60,29 @@ func (c *canvas) behindSurface(x, y int, w, reach float64) bool {
 	if w >= surface || surface == 0 {
 		return false
 	}
-	slope := func(step int, before, after bool) float64 {
-		a, b := at, at
-		if before {
-			a -= step
-		} else if after {
-			a += step
-		}
-		if after {
-			b += step
-		} else {
-			b = a
-		}
-		return lesser(math.Abs(c.samples[a].nearness()-surface), math.Abs(c.samples[b].nearness()-surface))
+	// At the picture's edge, the one neighbour stands for both.
+	left, right, above, below := at-1, at+1, at-v.width, at+v.width
+	if x == 0 || y == 0 || x == v.width-1 || y == v.height-1 {
+		left, right = neighbours(at, 1, x, v.width)
+		above, below = neighbours(at, v.width, y, v.height)
 	}
-	tilt := slope(1, x > 0, x+1 < v.width) + slope(v.width, y > 0, y+1 < v.height)
+	s := c.samples
+	tilt := lesser(math.Abs(s[left].nearness()-surface), math.Abs(s[right].nearness()-surface)) +
+		lesser(math.Abs(s[above].nearness()-surface), math.Abs(s[below].nearness()-surface))
 	return w < surface-(tilt+v.step(surface))*(reach*c.quality.Resolution+1)
+}
+
+// neighbours returns the samples before and after the one at place i of n along an axis.
+func neighbours(at, step, i, n int) (before, after int) {
+	switch {
+	case n == 1:
+		return at, at
+	case i == 0:
+		return at + step, at + step
+	case i == n-1:
+		return at - step, at - step
+	}
+	return at - step, at + step
 }
 
 func lesser(a, b float64) float64 {

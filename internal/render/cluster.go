@@ -21,7 +21,7 @@ type clustering struct {
 	clusters []cluster
 	order    []int32                             // triangle numbers, cluster by cluster
 	facets   []facet                             // beside order, with slack
-	vertices []spatial.Vec3F                     // each batch's distinct ones
+	vertices []spatial.Vec3F                     // each batch's distinct ones, with slack
 	standIns []facet                             // with slack
 	tree     *rtree.Tree[float32, spatial.Vec3F] // over the clusters
 }
@@ -29,17 +29,30 @@ type clustering struct {
 type cluster struct {
 	bounds                spatial.AABB3F
 	first, coarse, vertex int32    // its start in order, standIns and vertices
-	firstPart, lastPart   int32    // the range of its triangles' parts
+	sides, sizes          [6]uint8 // by the way that triangles face most, -X, +X and so on: one of them, and how many do
 	vertexCounts          [2]uint8 // by batch
 	count                 uint8
 	coarseCount           uint8 // zero if stand-ins would save too little
+}
+
+// facing returns one of the triangles that a view along a direction sees most of.
+func (c *cluster) facing(forward *spatial.Vec3D) (member uint8) {
+	most := 0.0
+	for axis, along := range forward {
+		side := 2*axis + int(math.Float64bits(along)>>63)
+		if seen := math.Abs(along) * float64(c.sizes[side]); seen > most {
+			member, most = c.sides[side], seen
+		}
+	}
+	return member
 }
 
 // A stand-in is a facet whose corners have moved to the nearest points of a lattice that spans its cluster's bounds.
 // Most of a cluster's triangles collapse or coincide when they do.
 const latticeSide = 3
 
-var standInLattice = func() (points [latticeSide * latticeSide * latticeSide]spatial.Vec3F) {
+var standInLattice = func() []spatial.Vec3F {
+	points := padded([]spatial.Vec3F{}, latticeSide*latticeSide*latticeSide)
 	for i := range points {
 		points[i] = spatial.Vec3F{float32(i / latticeSide / latticeSide), float32(i / latticeSide % latticeSide), float32(i % latticeSide)}
 	}
@@ -67,10 +80,9 @@ func (m *Mesh) buildClusters() {
 				members[k] = int32(keys[int(c.first)+k] & maxTriangles)
 			}
 			slices.Sort(members)
-			c.firstPart = math.MaxInt32
-			for _, t := range members {
-				part := int32(m.faces[t].part())
-				c.firstPart, c.lastPart = min(c.firstPart, part), max(c.lastPart, part)
+			for k, t := range members {
+				side := m.faces[t].side()
+				c.sides[side], c.sizes[side] = uint8(k), c.sizes[side]+1
 			}
 			welded = m.weld(c, welded)
 			boxes[i] = c.bounds
@@ -78,7 +90,7 @@ func (m *Mesh) buildClusters() {
 		}
 		scratch[worker], vertices[job] = welded, slices.Clone(welded)
 	})
-	m.standIns, m.vertices = slices.Concat(append(coarse, make([]facet, slack))...), slices.Concat(vertices...)
+	m.standIns, m.vertices = slices.Concat(append(coarse, make([]facet, slack))...), slices.Concat(append(vertices, make([]spatial.Vec3F, slack))...)
 	for i := 1; i < len(m.clusters); i++ {
 		c, before := &m.clusters[i], &m.clusters[i-1]
 		c.coarse = before.coarse + int32(before.coarseCount)

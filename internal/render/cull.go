@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"plumbline/spatial"
 	"plumbline/spatial/rtree"
@@ -14,27 +15,27 @@ type visible struct {
 	nearness                 float32 // none of it is nearer
 	middle                   float32 // the nearness of its centre
 	item, cluster            int32
-	clipped                  bool // it crosses the near plane or the cut
-	mixed                    bool // its parts differ in being hidden or two-sided
-	coarse                   bool // drawn as stand-ins
-	speck                    bool // so small that a rectangle will do
+	count, drawn             uint8 // its triangles, and how many stand for them
+	clipped                  bool  // it crosses the near plane or the cut
+	mixed                    bool  // its parts differ in being hidden or two-sided
+	coarse                   bool  // drawn as stand-ins
+	speck                    bool  // so small that a rectangle will do
 }
 
 // fewTriangles is the number in view under which stand-ins would spoil a picture for next to no gain.
 const fewTriangles = 50_000
 
 type culler struct {
-	triangles int // in view, before stand-ins
-	ids       []int32
-	hidden    []int32 // by part of the current item: how many before it are hidden
-	unsorted  []visible
-	sorted    []visible // roughly nearest first, so that later ones can be found hidden
+	ids      []int32
+	mixtures [][]mixture // by item and cluster, for items that hide parts or have two-sided ones; kept until they change
+	unsorted []visible
+	sorted   []visible // roughly nearest first, so that later ones can be found hidden
 }
 
 // cull lists the clusters in view.
 func (r *Renderer) cull() {
 	c := &r.culler
-	c.unsorted, c.triangles, r.stats = c.unsorted[:0], 0, Stats{}
+	c.unsorted = c.unsorted[:0]
 	frustum := r.raster.Frustum(math.MaxFloat32)
 	far := frustum[5]
 	for i := range frustum[:5] {
@@ -53,36 +54,96 @@ func (r *Renderer) cull() {
 		}
 		c.ids = resize(c.ids, len(item.Mesh.clusters))
 		n, _, _ := item.Mesh.tree.Frustum(&frustum, rtree.All, c.ids, nil)
-		c.countHidden(item.Hidden)
 		for _, id := range c.ids[:n] {
-			cl := &item.Mesh.clusters[id]
-			hidden := c.hidden[min(int(cl.lastPart)+1, len(item.Hidden))] - c.hidden[min(int(cl.firstPart), len(item.Hidden))]
-			if hidden <= cl.lastPart-cl.firstPart {
-				mixed := hidden > 0 || item.Mesh.twoSided && cl.firstPart != cl.lastPart
-				r.consider(visible{item: int32(i), cluster: id, clipped: cut, mixed: mixed}, cl)
-			}
+			c.unsorted = append(c.unsorted, visible{item: int32(i), cluster: id, clipped: cut})
 		}
 	}
-	if c.triangles < fewTriangles {
-		for i := range c.unsorted {
-			c.unsorted[i].coarse, c.unsorted[i].speck = false, false
-		}
-		r.stats.StandIns, r.stats.Triangles = 0, c.triangles
-	}
+	const shortest = 1024
+	r.inBands(len(c.unsorted), min(wideBands, len(c.unsorted)/shortest+1), (*Renderer).considerBand)
+	c.unsorted = slices.DeleteFunc(c.unsorted, func(v visible) bool { return v.count == 0 })
+	r.count()
 	c.sort()
 }
 
-func (c *culler) countHidden(parts []bool) {
-	c.hidden = append(c.hidden[:0], 0)
-	for i, hidden := range parts {
-		if c.hidden = append(c.hidden, c.hidden[i]); hidden {
-			c.hidden[i+1]++
+// count adds up the clusters in view, and does without stand-ins if they are few.
+func (r *Renderer) count() {
+	all, exact := r.culler.unsorted, 0
+	r.stats = Stats{Clusters: len(all)}
+	for i := range all {
+		v := &all[i]
+		exact, r.stats.Triangles = exact+int(v.count), r.stats.Triangles+int(v.drawn)
+		if v.drawn < v.count {
+			r.stats.StandIns++
+		}
+	}
+	if exact < fewTriangles {
+		for i := range all {
+			all[i].coarse, all[i].speck = false, false
+		}
+		r.stats.StandIns, r.stats.Triangles = 0, exact
+	}
+}
+
+// mixture says how a cluster's parts are drawn.
+type mixture uint8
+
+const (
+	notKnown mixture = iota
+	allAlike
+	allHidden
+	unlike // some are hidden or two-sided, and others not
+)
+
+// forgetMixtures comes when an item has changed.
+func (c *culler) forgetMixtures(i int, item *Item) {
+	c.mixtures[i] = c.mixtures[i][:0]
+	if m := item.Mesh; m != nil && (m.twoSided || slices.Contains(item.Hidden, true)) {
+		c.mixtures[i] = append(c.mixtures[i], make([]mixture, len(m.clusters))...)
+	}
+}
+
+func (r *Renderer) mixtureOf(seen *visible) mixture {
+	known, item := r.culler.mixtures[seen.item], &r.scene.Items[seen.item]
+	if len(known) == 0 {
+		return allAlike
+	}
+	if m := item.Mesh; known[seen.cluster] == notKnown {
+		members, hidden, twoSided := m.members(&m.clusters[seen.cluster]), 0, 0
+		for _, t := range members {
+			if item.hides(t) {
+				hidden++
+			} else if m.parts[m.faces[t].part()].DoubleSided {
+				twoSided++
+			}
+		}
+		switch {
+		case hidden == len(members):
+			known[seen.cluster] = allHidden
+		case hidden > 0 || twoSided%len(members) > 0:
+			known[seen.cluster] = unlike
+		default:
+			known[seen.cluster] = allAlike
+		}
+	}
+	return known[seen.cluster]
+}
+
+func (r *Renderer) considerBand(_ *worker, first, end int) {
+	list := r.culler.unsorted[first:end]
+	for i := range list {
+		if i+prefetchAhead < len(list) {
+			r.prefetchCluster(&list[i+prefetchAhead])
+		}
+		seen := &list[i]
+		if mix := r.mixtureOf(seen); mix != allHidden {
+			seen.mixed = mix == unlike
+			r.consider(seen, &r.scene.Items[seen.item].Mesh.clusters[seen.cluster])
 		}
 	}
 }
 
-// consider lists a cluster if it may cover a sample. It comes marked as clipped if the cut applies to its mesh.
-func (r *Renderer) consider(seen visible, c *cluster) {
+// consider gives a cluster its count if it may cover a sample. It comes marked as clipped if the cut applies to its mesh.
+func (r *Renderer) consider(seen *visible, c *cluster) {
 	v := &r.raster
 	lo, hi := &c.bounds.Min, &c.bounds.Max
 	lx, ly, lz := float64(lo[0]), float64(lo[1]), float64(lo[2])
@@ -112,17 +173,11 @@ func (r *Renderer) consider(seen visible, c *cluster) {
 	} else {
 		seen.right, seen.bottom, seen.nearness, seen.clipped = int32(v.width), int32(v.height), math.MaxFloat32, true
 	}
-	r.culler.unsorted = append(r.culler.unsorted, seen)
-	r.culler.triangles += int(c.count)
-	r.stats.Clusters++
-	switch {
-	case seen.speck && !seen.clipped:
-		r.stats.StandIns++
-	case seen.coarse && !seen.clipped:
-		r.stats.StandIns++
-		r.stats.Triangles += int(c.coarseCount)
-	default:
-		r.stats.Triangles += int(c.count)
+	seen.count, seen.drawn = c.count, c.count
+	if seen.speck && !seen.clipped {
+		seen.drawn = 0
+	} else if seen.coarse && !seen.clipped {
+		seen.drawn = c.coarseCount
 	}
 }
 

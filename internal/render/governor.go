@@ -16,9 +16,10 @@ const (
 var ladder = [...]Quality{
 	{Resolution: 1},
 	{Resolution: 1, Coarse: 4},
-	{Resolution: 0.8, Coarse: 5},
-	{Resolution: 0.65, Coarse: 6},
-	{Resolution: 0.5, Coarse: 8},
+	{Resolution: 1, Coarse: 7},
+	{Resolution: 1, Coarse: 11},
+	{Resolution: 0.75, Coarse: 11},
+	{Resolution: 0.6, Coarse: 12},
 	{Resolution: 0.5, Coarse: 14},
 	{Resolution: 0.4, Coarse: 20},
 	{Resolution: 0.3, Coarse: 28},

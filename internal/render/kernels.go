@@ -14,6 +14,7 @@ import (
 type kernels struct {
 	project  func(m *projection, points []spatial.Vec3F, out *[256]vertex)
 	draw     func(b *band, facets []facet, members []int32, base int, twoSided bool)
+	allOver  func(samples []sample, stride, width, height int, limit sample) bool
 	narrow   func(out []float32, row []sample)
 	locate   func(out []spatial.Vec3F, nearness []float32, ray *rowRay)
 	mute     func(colors []pixel, gain pixel)
@@ -29,7 +30,7 @@ type kernels struct {
 const slack = 8
 
 var plain = kernels{
-	(*projection).apply, (*band).drawPlain, narrow, locate, mute, blend, findCell, outline, haze, mixRows, stretch, export,
+	(*projection).apply, (*band).drawPlain, allOver, narrow, locate, mute, blend, findCell, outline, haze, mixRows, stretch, export,
 }
 
 // kernel is the fastest set that this machine can run.

@@ -4,6 +4,7 @@ package render
 
 import (
 	"image/color"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 
@@ -13,7 +14,7 @@ import (
 func init() {
 	if cpu.X86.HasAVX2 {
 		kernel = kernels{
-			projectAVX, drawAVX, narrowAVX, locateAVX, muteAVX, blendAVX, findCellAVX, outlineAVX, hazeAVX, mixRowsAVX, stretchAVX, exportAVX,
+			projectAVX, drawAVX, allOverAVX, narrowAVX, locateAVX, muteAVX, blendAVX, findCellAVX, outlineAVX, hazeAVX, mixRowsAVX, stretchAVX, exportAVX,
 		}
 	}
 }
@@ -32,6 +33,24 @@ func exportAVX(out []byte, colors []pixel) {
 	exportWholeAVX(out[:4*whole], colors[:whole])
 	export(out[4*whole:], colors[whole:])
 }
+
+func allOverAVX(samples []sample, stride, width, height int, limit sample) bool {
+	if width < 4 {
+		return allOver(samples, stride, width, height, limit)
+	}
+	return allOverWideAVX(samples, stride, width, height, limit)
+}
+
+// prefetch starts to bring a slice into the cache. Unsafe lets one instruction serve every type.
+func prefetch[T any](s []T) {
+	prefetchBytes(unsafe.Pointer(unsafe.SliceData(s)), uintptr(len(s))*unsafe.Sizeof(s[0]))
+}
+
+//go:noescape
+func prefetchBytes(p unsafe.Pointer, n uintptr)
+
+//go:noescape
+func allOverWideAVX(samples []sample, stride, width, height int, limit sample) bool
 
 //go:noescape
 func projectAVX(m *projection, points []spatial.Vec3F, out *[256]vertex)

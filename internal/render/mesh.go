@@ -37,6 +37,17 @@ type face struct {
 
 func (f *face) part() int { return int(f.group >> 8) }
 
+// side returns twice the axis along which the normal is longest, and one more if it points the positive way.
+func (f *face) side() (side int) {
+	longest := int8(0)
+	for axis, n := range f.normal {
+		if max(n, -n) > longest {
+			side, longest = 2*axis+1+int(n>>7), max(n, -n)
+		}
+	}
+	return side
+}
+
 const perNormal = 1.0 / 127
 
 func (f *face) unit() triple {
@@ -150,5 +161,5 @@ func eachChunk(n int, do func(first, end int)) {
 
 // Bytes returns the memory that the mesh adds to the slices that it was given.
 func (m *Mesh) Bytes() int {
-	return 12*len(m.faces) + 8*len(m.order) + 12*len(m.vertices) + 4*len(m.standIns) + 48*len(m.clusters) + int(m.tree.Bytes())
+	return 12*len(m.faces) + 8*len(m.order) + 12*len(m.vertices) + 4*len(m.standIns) + 52*len(m.clusters) + int(m.tree.Bytes())
 }

@@ -27,18 +27,59 @@ func (r *Renderer) rasterizeBand(w *worker, top, bottom int) {
 	b := &w.band
 	b.samples, b.columns, b.width, b.top, b.bottom = r.samples, r.centres, r.raster.width, top, bottom
 	clear(b.samples[top*b.width : bottom*b.width])
+	list := w.clusters[:0]
 	for i := range r.culler.sorted {
-		if c := &r.culler.sorted[i]; int(c.top) < bottom && int(c.bottom) > top && !b.hides(c) {
+		if c := &r.culler.sorted[i]; int(c.top) < bottom && int(c.bottom) > top {
+			list = append(list, c)
+		}
+	}
+	for i, c := range list {
+		if i+prefetchAhead < len(list) {
+			r.prefetchCluster(list[i+prefetchAhead])
+			r.prefetchContent(list[i+prefetchAhead/4])
+		}
+		if !b.hides(c) {
 			r.drawCluster(b, c)
 		}
 	}
+	w.clusters = list
+}
+
+// Clusters are drawn in order of depth, which is no order in memory, so each is fetched this many turns early.
+const prefetchAhead = 8
+
+func (r *Renderer) prefetchCluster(seen *visible) {
+	prefetch(r.scene.Items[seen.item].Mesh.clusters[seen.cluster:][:1])
+}
+
+func (r *Renderer) prefetchContent(seen *visible) {
+	m := r.scene.Items[seen.item].Mesh
+	c := &m.clusters[seen.cluster]
+	switch {
+	case seen.clipped:
+		return
+	case seen.speck:
+		prefetch(m.members(c)[c.facing(&r.raster.forward):][:1])
+		return
+	case seen.coarse:
+		prefetch(m.standIns[c.coarse:][:c.coarseCount])
+	default:
+		prefetch(m.vertices[c.vertex:][:c.vertexCounts[0]])
+		prefetch(m.facets[c.first:][:c.count])
+	}
+	prefetch(m.members(c))
 }
 
 // hides reports whether every sample that a cluster may cover holds something nearer.
 func (b *band) hides(c *visible) bool {
-	limit := sampleAt(float64(c.nearness)) | tagMask
-	for y := max(b.top, int(c.top)); y < min(b.bottom, int(c.bottom)); y++ {
-		for _, s := range b.samples[y*b.width:][c.left:c.right] {
+	top, bottom := max(b.top, int(c.top)), min(b.bottom, int(c.bottom))
+	return kernel.allOver(b.samples[top*b.width+int(c.left):], b.width, int(c.right-c.left), bottom-top, sampleAt(float64(c.nearness))|tagMask)
+}
+
+// allOver reports whether the samples of a rectangle that is not empty are all over a limit.
+func allOver(samples []sample, stride, width, height int, limit sample) bool {
+	for y := range height {
+		for _, s := range samples[y*stride:][:width] {
 			if s <= limit {
 				return false
 			}
@@ -72,16 +113,12 @@ func (r *Renderer) drawCluster(b *band, seen *visible) {
 			}
 		}
 	case seen.speck:
-		for i := 0; i < len(members); i += 5 {
-			t := members[i]
-			if n := &m.faces[t].normal; float64(n[0])*v.forward[0]+float64(n[1])*v.forward[1]+float64(n[2])*v.forward[2] < 0 && !item.hides(t) {
-				b.splat(seen, base+int(t))
-				break
-			}
+		if t := members[c.facing(&v.forward)]; !seen.mixed || !item.hides(t) {
+			b.splat(seen, base+int(t))
 		}
 	case seen.coarse:
 		r.projection.within(&c.bounds, latticeSide-1, &b.lattice)
-		kernel.project(&b.lattice, standInLattice[:], &b.vertices)
+		kernel.project(&b.lattice, standInLattice, &b.vertices)
 		r.drawFacets(b, seen, m.standIns[c.coarse:][:c.coarseCount], members)
 	default:
 		vertices, facets := m.vertices[c.vertex:], m.facets[c.first:][:c.count]

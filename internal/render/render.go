@@ -154,6 +154,12 @@ func (r *Renderer) keep(scene *Scene) {
 	items = slices.Grow(items, max(0, len(scene.Items)-len(items)))[:len(scene.Items)]
 	r.bases, r.itemAt = append(r.bases[:0], 1), r.itemAt[:0]
 	for i, item := range scene.Items {
+		if i == len(r.culler.mixtures) {
+			r.culler.mixtures = append(r.culler.mixtures, nil)
+		}
+		if item.Mesh != items[i].Mesh || !slices.Equal(item.Hidden, items[i].Hidden) {
+			r.culler.forgetMixtures(i, &scene.Items[i])
+		}
 		items[i] = Item{item.Mesh, append(items[i].Hidden[:0], item.Hidden...)}
 		next := r.bases[i]
 		if item.Mesh != nil && next+len(item.Mesh.triangles) <= maxTriangles {

@@ -27,6 +27,7 @@ type Layer struct {
 // worker is one core's scratch memory.
 type worker struct {
 	number    int
+	clusters  []*visible // that reach its band
 	band      band
 	span      Span
 	runs      []run
@@ -131,7 +132,7 @@ func (r *Renderer) lightRow(w *worker, row []sample, out []pixel, background pix
 		for x < len(row) && uint(row[x].id()-base) < uint(len(m.faces)) {
 			back := row[x].tag() & backFace
 			n, blend := fillRun(out[x:], row[x:min(len(row), x+maxSpan)], m.faces, base|back)
-			if back != 0 || blend != 0 && int(blend)+exponent(float32(r.raster.magnification(r.raster.depth(row[x].nearness())))) > 2*127 {
+			if back != 0 || blend != 0 && int(blend)+exponent(float32(r.raster.magnification(r.raster.depth(row[x].nearness())))) > 2*127+1 {
 				w.relight(m, row[x:x+n], out[x:x+n], w.positions[x:x+n], base)
 			}
 			if layered {

@@ -9,55 +9,122 @@
 #define AT_MOST $0x12
 #define UNEQUAL $0x0c
 
-DATA half<>+0(SB)/8, $0.5
-DATA half<>+8(SB)/8, $0.5
-DATA half<>+16(SB)/8, $0.0
-DATA half<>+24(SB)/8, $0.0
-GLOBL half<>(SB), RODATA, $32
-
 #define FOUR(name, value) \
 	DATA name<>+0(SB)/8, value; DATA name<>+8(SB)/8, value; DATA name<>+16(SB)/8, value; DATA name<>+24(SB)/8, value; \
 	GLOBL name<>(SB), RODATA, $32
 
 FOUR(zero, $0.0)
+FOUR(half, $0.5)
 FOUR(one, $1.0)
 FOUR(rounding, $1e-6) // more than an edge's crossing can lie outside its ends
 FOUR(depthBits, $~const_tagMask)
 
+// ROW applies one row of the matrix to the four points in Y0 to Y2.
+#define ROW(at, out) \
+	VBROADCASTSD at(AX), out; VMULPD Y0, out, out; VBROADCASTSD (at+32)(AX), Y14; VMULPD Y1, Y14, Y14; VADDPD Y14, out, out; \
+	VBROADCASTSD (at+64)(AX), Y14; VMULPD Y2, Y14, Y14; VBROADCASTSD (at+96)(AX), Y15; VADDPD Y15, Y14, Y14; VADDPD Y14, out, out
+
+// GATHER takes one coordinate of four points from their three registers.
+#define GATHER(a, b, c, order, out) VBLENDPS $4, b, a, X3; VBLENDPS $2, c, X3, X3; VPERMILPS $order, X3, X3; VCVTPS2PD X3, out
+
 // func projectAVX(m *projection, points []spatial.Vec3F, out *[256]vertex)
 TEXT ·projectAVX(SB), NOSPLIT, $0-40
-	MOVQ    m+0(FP), AX
-	MOVQ    points_base+8(FP), SI
-	MOVQ    points_len+16(FP), CX
-	MOVQ    out+32(FP), DI
-	VMOVUPD one<>(SB), Y8
-	JMP     next
+	MOVQ         m+0(FP), AX
+	MOVQ         points_base+8(FP), SI
+	MOVQ         points_len+16(FP), CX
+	MOVQ         out+32(FP), DI
+	VMOVUPD      one<>(SB), Y8
+	VBROADCASTSD projection_centre(AX), Y9
+	VBROADCASTSD (projection_centre+8)(AX), Y10
+	VBROADCASTSD (projection_centre+16)(AX), Y11
+	JMP          next
 
-point:
-	VBROADCASTSS (SI), X0
-	VBROADCASTSS 4(SI), X1
-	VBROADCASTSS 8(SI), X2
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMULPD       (AX), Y0, Y0
-	VMULPD       32(AX), Y1, Y1
-	VMULPD       64(AX), Y2, Y2
-	VADDPD       Y1, Y0, Y0
-	VADDPD       96(AX), Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VPERMPD      $0xff, Y0, Y1
-	VDIVPD       Y1, Y8, Y1
-	VMULPD       Y1, Y0, Y0
-	VADDPD       projection_centre(AX), Y0, Y0
-	VADDPD       half<>(SB), Y0, Y0
-	VMOVUPD      Y0, (DI)
-	ADDQ         $12, SI
-	ADDQ         $32, DI
+points:
+	VMOVUPS      (SI), X4
+	VMOVUPS      16(SI), X5
+	VMOVUPS      32(SI), X6
+	GATHER(X4, X5, X6, 0x6c, Y0)
+	GATHER(X5, X6, X4, 0xb1, Y1)
+	GATHER(X6, X4, X5, 0xc6, Y2)
+	ROW(24, Y7)
+	VDIVPD       Y7, Y8, Y7
+	ROW(0, Y4)
+	ROW(8, Y5)
+	ROW(16, Y6)
+	VMULPD       Y7, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	VADDPD       Y9, Y4, Y4
+	VADDPD       Y10, Y5, Y5
+	VADDPD       Y11, Y6, Y6
+	VADDPD       half<>(SB), Y4, Y4
+	VADDPD       half<>(SB), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y0
+	VUNPCKHPD    Y5, Y4, Y1
+	VUNPCKHPD    Y6, Y6, Y2
+	VPERM2F128   $0x20, Y6, Y0, Y4
+	VPERM2F128   $0x20, Y2, Y1, Y5
+	VPERM2F128   $0x31, Y6, Y0, Y0
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VMOVUPD      Y4, (DI)
+	VMOVUPD      Y5, 32(DI)
+	VMOVUPD      Y0, 64(DI)
+	VMOVUPD      Y1, 96(DI)
+	ADDQ         $48, SI
+	ADDQ         $128, DI
+	SUBQ         $4, CX
 
 next:
-	DECQ CX
-	JGE  point
+	TESTQ CX, CX
+	JGT   points
+	VZEROUPPER
+	RET
+
+// func prefetchBytes(p unsafe.Pointer, n uintptr)
+TEXT ·prefetchBytes(SB), NOSPLIT, $0-16
+	MOVQ p+0(FP), SI
+	MOVQ n+8(FP), DX
+	ADDQ SI, DX
+	ANDQ $~63, SI
+
+line:
+	PREFETCHT0 (SI)
+	ADDQ       $64, SI
+	CMPQ       SI, DX
+	JCS        line
+	RET
+
+// func allOverWideAVX(samples []sample, stride, width, height int, limit sample) bool
+TEXT ·allOverWideAVX(SB), NOSPLIT, $0-57
+	MOVQ         samples_base+0(FP), SI
+	MOVQ         stride+24(FP), AX
+	MOVQ         width+32(FP), BX
+	MOVQ         height+40(FP), DX
+	VPBROADCASTQ limit+48(FP), Y0
+	SUBQ         $4, BX
+	MOVB         $0, ret+56(FP)
+
+row:
+	VMOVDQU  (SI)(BX*8), Y1
+	VPCMPGTQ Y0, Y1, Y1
+	XORL     CX, CX
+
+four:
+	VMOVDQU   (SI)(CX*8), Y2
+	VPCMPGTQ  Y0, Y2, Y2
+	VPAND     Y1, Y2, Y2
+	VMOVMSKPD Y2, R8
+	CMPL      R8, $15
+	JNE       done
+	ADDQ      $4, CX
+	CMPQ      CX, BX
+	JLT       four
+	LEAQ      (SI)(AX*8), SI
+	DECQ      DX
+	JGT       row
+	MOVB      $1, ret+56(FP)
+
+done:
 	VZEROUPPER
 	RET
 
