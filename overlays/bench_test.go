@@ -39,16 +39,21 @@ func BenchmarkViews(b *testing.B) {
 	}
 }
 
-// BenchmarkOpen takes a file to its first picture.
+// BenchmarkOpen loads and indexes a real level, and then makes its first picture.
 func BenchmarkOpen(b *testing.B) {
-	var indexed time.Duration
-	for b.Loop() {
-		start := time.Now()
-		level := walktest.Shared(b, "corpus/levels/plaza-street.glb")
-		walktest.Ground(b, level)
-		indexed += time.Since(start)
-	}
-	b.ReportMetric(indexed.Seconds()*1000/float64(b.N), "load-and-index-ms")
+	const name = "plaza-street.glb"
+	b.Run("index", func(b *testing.B) {
+		for b.Loop() {
+			walktest.Ground(b, walktest.Shared(b, "corpus/levels/"+name))
+		}
+	})
+	b.Run("picture", func(b *testing.B) {
+		for b.Loop() {
+			s := corpusStage(b, name, Views[0].Overlays...)
+			advance(b, s, 1)
+			s.Render(hd, render.Quality{})
+		}
+	})
 }
 
 // tiled returns a file of copies of a level, side by side, that has at least so many triangles.

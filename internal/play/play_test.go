@@ -170,5 +170,8 @@ func TestForeseeingChangesNoAnswerOrCost(t *testing.T) {
 		if a.Answers.Hash != b.Answers.Hash || a.Usage.Of[world.Column].Tests != b.Usage.Of[world.Column].Tests {
 			t.Fatalf("tick %d: %+v, and foreseen %+v", tick, a.Usage.Of, b.Usage.Of)
 		}
+		if x, y := plain.Explained().Column, early.Explained().Column; !slices.Equal(x.Candidates, y.Candidates) {
+			t.Fatalf("tick %d: explained as %+v, and foreseen as %+v", tick, x, y)
+		}
 	}
 }

@@ -60,7 +60,7 @@ func (p *Player) Foresee() *world.Foresight {
 	if p.failure != nil {
 		return nil
 	}
-	return p.World.Foresee(p.next)
+	return p.World.Foresee(p.next, p.followed.In(p.next))
 }
 
 // Foreseen reports whether the next frame has been made already.

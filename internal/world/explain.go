@@ -60,8 +60,7 @@ func (w *World) Ask(e workload.Event, detail *workload.Detail) *Explanation {
 	x.Answer, x.Cost = a.answer(&e, detail)
 	x.Heights, x.IDs = a.heights, a.ids
 	if IndexOf(e.Op) == Column {
-		kind := []column.Query{column.RoomQuery, column.LightQuery, column.StackQuery}[e.Op-workload.Floor]
-		if x.Column = cmp.Or(w.flat, w.Ground.Columns).Explain(kind, e.A); w.flat != nil {
+		if x.Column = w.fatesOf(&e); w.flat != nil {
 			a.dropSpanning(x.Column, &e)
 		}
 	}
@@ -78,6 +77,16 @@ func (w *World) Ask(e workload.Event, detail *workload.Detail) *Explanation {
 		c.Fate = fateOf(&q, &x.Result, c.ID, &c.Body)
 	}
 	return x
+}
+
+// fatesOf explains a column query, unless that was done ahead.
+func (w *World) fatesOf(e *workload.Event) *column.Explanation {
+	if ahead := w.fates; ahead.Explanation != nil && ahead.of == *e {
+		w.fates = foreseenFates{}
+		return ahead.Explanation
+	}
+	kind := []column.Query{column.RoomQuery, column.LightQuery, column.StackQuery}[e.Op-workload.Floor]
+	return cmp.Or(w.flat, w.Ground.Columns).Explain(kind, e.A)
 }
 
 // noteBuckets lists as candidates the entities in the buckets that a query of the grid read.
@@ -138,6 +147,6 @@ func (w *World) BodiesAt(x *Explanation, id int32) (live, committed Body) {
 // forgetExplanations comes before a frame or a rebuilt index makes them out of date.
 func (w *World) forgetExplanations() {
 	clear(w.explained)
-	w.past = w.past[:0]
+	w.past, w.fates = w.past[:0], foreseenFates{}
 	w.epoch++
 }

@@ -9,6 +9,7 @@ import (
 
 	"plumbline/internal/workload"
 	"plumbline/spatial"
+	"plumbline/spatial/column"
 )
 
 // Foresight asks the column queries of a world's next frame ahead of Apply. They read only the level, so another
@@ -17,6 +18,9 @@ type Foresight struct {
 	level World // what the queries read, and the frame
 	of    []foreseen
 	spent [Indexes]time.Duration
+
+	watched int // the event to explain, or -1
+	fates   foreseenFates
 
 	running sync.Mutex
 	stopped atomic.Bool
@@ -30,6 +34,12 @@ type foreseen struct {
 	heights []float32
 }
 
+// foreseenFates is the part of an explanation that takes long: the fate of each triangle.
+type foreseenFates struct {
+	of workload.Event
+	*column.Explanation
+}
+
 // KeepFrame replaces Frame with a copy, so that its source may make the next one while this one is still read.
 func (w *World) KeepFrame() {
 	f := *w.Frame
@@ -40,10 +50,12 @@ func (w *World) KeepFrame() {
 	w.Frame = &f
 }
 
-// Foresee returns the work for the frame that will be applied next. Whatever it has not done by then, Apply does.
-func (w *World) Foresee(next *workload.Frame) *Foresight {
+// Foresee returns the work for the frame that will be applied next, with the event that will be watched or -1.
+// Whatever it has not done by then, Apply does.
+func (w *World) Foresee(next *workload.Frame, watched int) *Foresight {
 	w.foresight.stop()
 	w.foresight = &Foresight{level: World{Ground: w.Ground, flat: w.flat, lookAhead: w.lookAhead, Frame: next}, of: make([]foreseen, len(next.Events))}
+	w.foresight.watched = watched
 	return w.foresight
 }
 
@@ -65,6 +77,9 @@ func (f *Foresight) Run(ctx context.Context) {
 		answer, cost := a.askLevel(e, nil)
 		f.of[i] = foreseen{true, answer, cost, a.heights[first:]}
 		f.spent[IndexOf(e.Op)] += time.Since(start)
+		if i == f.watched && IndexOf(e.Op) == Column {
+			f.fates = foreseenFates{*e, f.level.fatesOf(e)}
+		}
 	}
 }
 
@@ -84,7 +99,7 @@ func (w *World) takeForesight() (took time.Duration) {
 	if w.foresight, w.foreseen = nil, nil; f == nil || f.level.Frame != w.Frame {
 		return 0
 	}
-	w.foreseen = f.of
+	w.foreseen, w.fates = f.of, f.fates
 	for index, spent := range f.spent {
 		w.Usage.Of[index].Time += spent
 		took += spent

@@ -43,8 +43,9 @@ type World struct {
 	trees     *trees
 	lookAhead *lookAhead
 	batch     batch
-	foresight *Foresight // of the next frame, or nil
-	foreseen  []foreseen // by event of this one, or nil
+	foresight *Foresight    // of the next frame, or nil
+	fates     foreseenFates // until they are used
+	foreseen  []foreseen    // by event of this one, or nil
 
 	fault       Fault
 	flat        *column.Index // under NoSpanning, the layout that is asked; otherwise nil

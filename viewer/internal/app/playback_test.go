@@ -1,9 +1,13 @@
 package app
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"plumbline/internal/world"
+	"plumbline/viewer/internal/ui"
 )
 
 func TestADisagreementPausesOnItsQuery(t *testing.T) {
@@ -37,4 +41,35 @@ func TestFramesGoOnWhileASlowTickIsAsked(t *testing.T) {
 	if s.Foreseen() {
 		t.Error("a quick tick was foreseen as well")
 	}
+}
+
+// BenchmarkFrameUnderAScan plays a large level with no column index, at 60 frames a second if it can.
+func BenchmarkFrameUnderAScan(b *testing.B) {
+	path := filepath.Join("..", "..", "..", "..", "shared", "corpus", "levels", "plaza-street.glb")
+	if _, err := os.Stat(path); err != nil {
+		b.Skip(err)
+	}
+	a, began := New(Config{Files: []string{path}}), time.Now()
+	defer a.Close(0, 0)
+	frame := func() time.Duration {
+		start := time.Now()
+		a.Frame(ui.Input{Size: ui.Point{X: 1280, Y: 720}, Scale: 1, Time: time.Since(began)})
+		took := time.Since(start)
+		time.Sleep(time.Second/60 - took)
+		return took
+	}
+	for a.stage == nil || a.now < 2*animationSettles {
+		frame()
+	}
+	settings := a.tuner.wanted
+	settings.Column.Layout = "scan"
+	a.retune(settings)
+	var sum, worst time.Duration
+	for b.Loop() {
+		took := frame()
+		sum, worst = sum+took, max(worst, took)
+	}
+	b.ReportMetric(sum.Seconds()*1000/float64(b.N), "mean-ms")
+	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+	b.ReportMetric(a.stage.World.Usage.Time.Seconds()*1000, "tick-ms")
 }
