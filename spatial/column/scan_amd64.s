@@ -121,12 +121,14 @@ test:
 	VMOVUPS 4(R14)(DX*4), Y1
 	INCL   R12
 
-	// Start on the next candidate's triangle, or else the window's first.
+	// Start on the next candidate's triangle, or with none, on this one again.
 	BLSRL      R8, R8
-	TZCNTL     R8, AX
-	ANDL       $7, AX
-	SHLL       $4, AX
-	MOVL       entry_triangle(SI)(AX*1), AX
+	MOVBLZX    R8, R15
+	TZCNTL     R15, R15
+	LEAL       (R15)(R15*1), R15
+	LEAL       (R15*8), R15
+	CMOVLCS    AX, R15
+	MOVL       entry_triangle(SI)(R15*1), AX
 	LEAQ       (AX)(AX*8), AX
 	PREFETCHT0 (R14)(AX*4)
 	PREFETCHT0 32(R14)(AX*4)
