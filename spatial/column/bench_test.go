@@ -4,8 +4,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"sort"
 	"testing"
+	"time"
 
 	"plumbline/loaders"
 	"plumbline/spatial"
@@ -89,6 +91,26 @@ func BenchmarkBuild(b *testing.B) {
 	}
 }
 
+// medianQuery returns a function that asks about every point twice, and gives the nanoseconds of a query in the
+// median batch of the second pass.
+func medianQuery(b *testing.B, triangles []spatial.Triangle) func() float64 {
+	const batch = 1024
+	ix, at := build(b, triangles, column.Options{}), points(triangles)
+	return func() float64 {
+		var times []time.Duration
+		for some := range slices.Chunk(slices.Concat(at, at), batch) {
+			began := time.Now()
+			for _, p := range some {
+				ix.Room(p, nil)
+			}
+			times = append(times, time.Since(began))
+		}
+		times = times[len(times)/2:]
+		slices.Sort(times)
+		return float64(times[len(times)/2]) / batch
+	}
+}
+
 // BenchmarkFiveMillion uses thirty copies of a level, side by side.
 func BenchmarkFiveMillion(b *testing.B) {
 	tile := load(b, "plaza-street")
@@ -100,7 +122,16 @@ func BenchmarkFiveMillion(b *testing.B) {
 			triangles = append(triangles, spatial.Triangle{t[0].Add(by), t[1].Add(by), t[2].Add(by)})
 		}
 	}
-	b.Run("room", func(b *testing.B) { benchmarkRoom(b, triangles, column.Tuned) })
+	b.Run("room", func(b *testing.B) {
+		one, all := medianQuery(b, tile), medianQuery(b, triangles)
+		var ratios []float64
+		for b.Loop() {
+			ratios = append(ratios, all()/one())
+		}
+		slices.Sort(ratios)
+		b.ReportMetric(all(), "ns/op")
+		b.ReportMetric(ratios[len(ratios)/2], "times-one-tile")
+	})
 	b.Run("build", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
