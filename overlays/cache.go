@@ -199,10 +199,7 @@ func (k *Cache) legend(s *Stage, side float32) render.Legend {
 			Color: look.color, Shape: look.shape, Label: CacheOutcome(o).String(), Value: figure.Percent(counts[o], counts.Total()),
 		})
 	}
-	l.Lines = []string{"Tiles show their commonest outcome,", fmt.Sprintf("are %s m wide, and fade with age.", figure.Number(side/s.Metre()))}
-	if s.InLandscape() && s.Landscape.heated(s) {
-		l.Lines = nil // the terrain's legend needs the room
-	}
+	l.Lines = []string{fmt.Sprintf("Each %s m tile shows its commonest outcome, and fades with age.", figure.Number(side/s.Metre()))}
 	if k.game {
 		l.Title, l.Swatches = fmt.Sprintf("The game's cache: %s in %d s", figure.Plural(counts.Total(), "look-up"), seconds), l.Swatches[SharedHit:]
 		l.Swatches[0].Label = "hit"

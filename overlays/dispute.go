@@ -89,9 +89,7 @@ func (s *Stage) drawDispute(c *Canvas) {
 		c.Loop(triangle[:], style)
 	}
 	d.drawWitnesses(c, wrong)
-	if !c.short { // where it would cover the place, the labels say as much
-		c.Legend(legend)
-	}
+	c.Legend(legend)
 }
 
 // drawAnswers marks where the game's floor or ray ended, and where it should have. A miss is drawn going on a little

@@ -112,8 +112,8 @@ func (p *census) draw(s *Stage, c *Canvas, title string, flat bool) {
 			p.rows = append(p.rows, row)
 		}
 	}
-	if len(p.rows) > 0 && (flat || x == nil || !c.short) && !s.On("entitytree") {
-		c.Legend(render.Legend{Title: title, Swatches: p.rows})
+	if len(p.rows) > 0 && !s.On("entitytree") {
+		c.Legend(render.Legend{Title: title, Swatches: p.rows, Minor: !flat})
 	}
 }
 

@@ -102,8 +102,8 @@ func (o *Findings) Draw(s *Stage, c *Canvas) {
 			rows = append([]render.Swatch{row}, rows...)
 		}
 	}
-	if len(rows) > 0 && !focused && !c.short { // what is selected is labelled in place, and needs the room
-		c.Legend(render.Legend{Swatches: rows})
+	if len(rows) > 0 && !focused { // what is selected is labelled in place
+		c.Legend(render.Legend{Title: "Findings", Swatches: rows})
 	}
 }
 

@@ -1,7 +1,6 @@
 package overlays
 
 import (
-	"fmt"
 	"image/color"
 	"math"
 	"math/bits"
@@ -91,9 +90,7 @@ func (o *HashGrid) Draw(s *Stage, c *Canvas) {
 	legend := render.Legend{Title: "Hash grid", Scale: o.scale, Swatches: []render.Swatch{
 		{Color: sharedColor, Shape: render.Cross, Label: "shares a bucket", Value: figure.Count(o.shared) + " of " + figure.Count(len(o.cells))},
 	}}
-	if !c.short {
-		legend.Lines = []string{fmt.Sprintf("Cells are %s wide, and faint where", figure.Number(o.grid.Options().CellSize)), "their entities are at another height."}
-	}
+	legend.Lines = []string{"Faint cells hold entities at another height."}
 	c.Legend(legend)
 	o.outline(s, c, s.Hovered, palette.Text)
 	o.outline(s, c, s.Selected, palette.Accent)

@@ -79,7 +79,6 @@ type Canvas struct {
 	Sky        bool
 	Unfinished bool // a painter has more to show, given more time
 
-	short    bool // the picture has room for only the legends that matter most
 	bare     bool
 	scale    float32 // pixels per point
 	layers   []render.Layer

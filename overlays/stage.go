@@ -183,7 +183,6 @@ func (s *Stage) Render(viewport render.Viewport, quality render.Quality) (*image
 	c, camera := &s.canvas, s.Camera()
 	c.Reset()
 	c.Axes, c.bare, c.Haze, c.Sky, c.Unfinished = !s.Bare, s.Bare, 0, false, false
-	c.short = float64(viewport.Height) < 640*max(viewport.Scale, 1)
 	c.View, c.scale = camera.View(viewport.Width, viewport.Height), float32(cmp.Or(viewport.Scale, 1))
 	c.Items = append(c.Items[:0], render.Item{Mesh: s.mesh, Hidden: s.hiddenMeshes()})
 	c.layers, c.versions = c.layers[:0], c.versions[:0]

@@ -160,7 +160,7 @@ func (t *Tree) Draw(s *Stage, c *Canvas) {
 	}
 	if focus < 0 && t.query != nil {
 		leaves := m.Count(len(m.Layers) - 1)
-		legend.Lines = []string{"Surfaces are tinted by their leaves:", fmt.Sprintf("%s accepted, %s visited.", figure.Count(leaves[NodeAccepted]), figure.Count(leaves[NodeVisited]))}
+		legend.Lines = []string{fmt.Sprintf("Surfaces are tinted by their leaves: %s accepted, %s visited.", figure.Count(leaves[NodeAccepted]), figure.Count(leaves[NodeVisited]))}
 	}
 	c.Legend(legend)
 }

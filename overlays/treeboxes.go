@@ -129,7 +129,7 @@ func (p *FatBoxes) Draw(s *Stage, c *Canvas) {
 	for i := 0; i < len(flashed) && len(p.items) > drawn; i += 1 + len(flashed)/mostFlashes {
 		c.Marker(flashed[i], render.Diamond, 5, render.Style{Color: palette.Yellow})
 	}
-	c.Legend(p.legend(s, c.short, drawn, len(flashed), falses))
+	c.Legend(p.legend(s, drawn, len(flashed), falses))
 }
 
 func (item *boxedItem) draw(c *Canvas, flash float32, isFalse bool) {
@@ -159,7 +159,7 @@ func (p *FatBoxes) drawDots(c *Canvas) {
 	}
 }
 
-func (p *FatBoxes) legend(s *Stage, short bool, drawn, flashes, falses int) render.Legend {
+func (p *FatBoxes) legend(s *Stage, drawn, flashes, falses int) render.Legend {
 	legend := render.Legend{Title: "Boxes of " + EntityCount(int32(len(p.items))), Swatches: []render.Swatch{
 		{Color: palette.Text, Shape: render.Frame, Label: "true box"},
 		{Color: palette.SkyBlue, Shape: render.Frame, Label: "fat box"},
@@ -174,9 +174,6 @@ func (p *FatBoxes) legend(s *Stage, short bool, drawn, flashes, falses int) rend
 	}
 	if s.treeDotted() {
 		legend.Lines = append(legend.Lines, "Dots: a sample, by their leaves.")
-	}
-	if short && len(legend.Swatches) > 1 {
-		legend = render.Legend{Swatches: legend.Swatches[1:]}
 	}
 	return legend
 }

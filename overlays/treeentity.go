@@ -142,9 +142,7 @@ func (t *EntityTree) Draw(s *Stage, c *Canvas) {
 		focus = -1
 	}
 	legend := t.draw(s, c, name, focus, ^t.Hidden)
-	if c.short {
-		legend.Swatches = slices.DeleteFunc(legend.Swatches, func(row render.Swatch) bool { return row.Color == NodeUnreached.Color() })
-	} else if t.query != nil && focus < 0 {
+	if t.query != nil && focus < 0 {
 		legend.Lines = append(legend.Lines, s.QueryName(t.query))
 	}
 	if m.Vacant {

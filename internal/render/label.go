@@ -54,8 +54,8 @@ func (w *writer) labels(r *Renderer, labels []label) {
 const axesSize = 76
 
 // axes draws the world's X, Y and Z as the camera sees them, the farthest first.
-func (w *writer) axes(v *View) {
-	side, end := w.px(axesSize), w.picture.Rect.Max.Sub(image.Pt(w.px(margin), w.px(margin)))
+func (w *writer) axes(v *View, bottom int) {
+	side, end := w.px(axesSize), image.Pt(w.picture.Rect.Max.X-w.px(margin), bottom-w.px(margin))
 	w.taken = append(w.taken, image.Rectangle{end.Sub(image.Pt(side, side)), end})
 	x, y, scale := float32(end.X-side/2), float32(end.Y-side/2), float32(w.scale)
 	w.shape(Circle, x, y, float32(side)/2, palette.Alpha(palette.Panel, 0.85))

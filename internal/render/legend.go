@@ -1,10 +1,8 @@
 package render
 
 import (
-	"image"
 	"image/color"
 	"math"
-	"slices"
 	"strconv"
 
 	"plumbline/internal/render/palette"
@@ -15,7 +13,8 @@ type Legend struct {
 	Title    string
 	Scale    Scale // drawn if it has a Ramp
 	Swatches []Swatch
-	Lines    []string // figures, or a hint
+	Lines    []string // figures, or hints; each reads by itself
+	Minor    bool     // left out where the legends would crowd the picture
 }
 
 // Swatch is one kind of thing in a legend.
@@ -23,7 +22,7 @@ type Swatch struct {
 	Color color.NRGBA
 	Shape Shape
 	Label string
-	Value string // a count or a share, set to the right in figures
+	Value string // a count or a share, set after the label in figures
 }
 
 // Scale maps values to colours. An overlay that colours with the Scale of its legend cannot disagree with it.
@@ -99,125 +98,4 @@ func appendNumber(out []byte, v float64) []byte {
 	}
 	k := math.Pow(10, max(0, 2-math.Floor(math.Log10(size))))
 	return strconv.AppendFloat(out, math.Round(v*k)/k, 'f', -1, 64)
-}
-
-// Sizes in points.
-const (
-	legendWidth = 216 // the least, inside the padding
-	legendLimit = 340
-	rampHeight  = 32 // with its numbers
-	swatchWidth = 18
-	titleRoom   = 28 // kept free at the top of the picture, for the caller's own caption
-)
-
-// legends stacks legends upward in columns of one width. One that has no room loses its last rows.
-func (w *writer) legends(legends []Legend) {
-	gap, size := w.px(margin), w.picture.Rect.Max
-	tall, width, total := size.Y-gap-w.px(titleRoom), 0, 0
-	for i := range legends {
-		width = max(width, w.legendWidth(&legends[i]))
-		total += w.legendHeight(&legends[i]) + gap/2
-	}
-	width = min(width+2*gap, size.X-2*gap)
-	if total > tall {
-		width = min(width, (size.X-3*gap)/2)
-	}
-	x, bottom, empty := gap, size.Y-gap, true
-	for i := range legends {
-		height := w.legendHeight(&legends[i])
-		if bottom-height < w.px(titleRoom) && !empty && x+2*(width+gap) <= size.X {
-			x, bottom = x+width+gap, size.Y-gap
-		}
-		for _, box := range w.taken {
-			if box.Overlaps(image.Rect(x, bottom-1, x+width, bottom)) {
-				bottom = box.Min.Y - gap/2
-			}
-		}
-		if height = min(height, bottom-w.px(titleRoom)); height < w.px(lineHeight+margin) {
-			continue
-		}
-		w.legend(&legends[i], image.Rect(x, bottom-height, x+width, bottom))
-		bottom, empty = bottom-height-gap/2, false
-	}
-}
-
-func (w *writer) legendWidth(l *Legend) int {
-	width := w.regular.width(l.Title) + w.px(margin) + w.regular.width(l.Scale.Unit)
-	if l.Scale.Ramp != nil {
-		width = max(width, w.px(legendWidth))
-	}
-	for _, s := range l.Swatches {
-		width = max(width, w.px(swatchWidth)+w.regular.width(s.Label)+w.px(2*margin)+w.mono.width(s.Value))
-	}
-	for _, line := range l.Lines {
-		width = max(width, w.regular.width(line))
-	}
-	return min(width, w.px(legendLimit))
-}
-
-func (l *Legend) hasHeading() bool { return l.Title != "" || l.Scale.Unit != "" }
-
-func (w *writer) legendHeight(l *Legend) int {
-	height := 2*w.px(6) + (len(l.Swatches)+len(l.Lines))*w.px(lineHeight)
-	if l.hasHeading() {
-		height += w.px(lineHeight + 2)
-	}
-	if l.Scale.Ramp != nil {
-		height += w.px(rampHeight)
-	}
-	return height
-}
-
-func (w *writer) legend(l *Legend, box image.Rectangle) {
-	w.panel(box, palette.Alpha(palette.Panel, 0.96))
-	x, y, room, line := box.Min.X+w.px(margin), box.Min.Y+w.px(6), box.Dx()-2*w.px(margin), w.px(lineHeight)
-	// pair sets a text on the left and another, which keeps up to two thirds of the room, on the right.
-	pair := func(indent int, left string, t *typeface, right string, ink color.NRGBA) {
-		width := min(t.width(right), room*2/3)
-		w.text(&w.regular, left, x+indent, y, room-indent-width-min(width, w.px(margin)), palette.Text)
-		w.text(t, right, x+room-width, y, width, ink)
-	}
-	if l.hasHeading() {
-		pair(0, l.Title, &w.regular, l.Scale.Unit, palette.Dim)
-		y += w.px(lineHeight + 2)
-	}
-	if l.Scale.Ramp != nil && y+w.px(rampHeight) <= box.Max.Y {
-		w.ramp(&l.Scale, x, y, room)
-		y += w.px(rampHeight)
-	}
-	rows := len(l.Swatches) + len(l.Lines)
-	for i := 0; i < rows && y+line <= box.Max.Y; i, y = i+1, y+line {
-		switch {
-		case i+1 < rows && y+2*line > box.Max.Y:
-			w.digits = append(strconv.AppendInt(append(w.digits[:0], "and "...), int64(rows-i), 10), " more"...)
-			w.text(&w.regular, string(w.digits), x, y, room, palette.Dim)
-		case i < len(l.Swatches):
-			s := &l.Swatches[i]
-			w.shape(s.Shape, float32(x+w.px(6)), float32(y+w.px(8.5)), float32(5.5*w.scale), palette.Alpha(s.Color, 1))
-			pair(w.px(swatchWidth), s.Label, &w.mono, s.Value, palette.Text)
-		default:
-			w.text(&w.regular, l.Lines[i-len(l.Swatches)], x, y, room, palette.Dim)
-		}
-	}
-}
-
-// ramp draws a colour bar, and under it as many ticks as have room for their numbers.
-func (w *writer) ramp(s *Scale, x, y, width int) {
-	bar := y + w.px(11)
-	for i := range width {
-		w.fill(image.Rect(x+i, y+w.px(1), x+i+1, bar), s.Ramp.At(float32(i)/float32(width-1)))
-	}
-	var values [32]float64
-	var room [32]image.Rectangle
-	used := room[:0]
-	for _, v := range s.ticks(values[:0]) {
-		w.digits = appendNumber(w.digits[:0], v)
-		at, size := x+int(float32(width-w.px(1))*unit(float32(s.fraction(v)))), w.mono.width(string(w.digits))
-		left := max(x, min(x+width-size, at-size/2))
-		if box := image.Rect(left-w.px(4), 0, left+size+w.px(4), 1); !slices.ContainsFunc(used, box.Overlaps) {
-			used = append(used, box)
-			w.fill(image.Rect(at, bar, at+w.px(1), bar+w.px(3)), palette.Dim)
-			w.text(&w.mono, string(w.digits), left, bar+w.px(3), size, palette.Text)
-		}
-	}
 }

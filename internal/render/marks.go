@@ -190,7 +190,7 @@ func (m *Marks) Label(at spatial.Vec3F, text string, s Style) {
 	m.labels = append(m.labels, label{at, text, s})
 }
 
-// Legend adds a legend. They stack upward from the bottom left corner. Its slices are kept until Reset.
+// Legend adds a legend. They fill a band along the bottom, in order. Its slices are kept until Reset.
 func (m *Marks) Legend(l Legend) { m.legends = append(m.legends, l) }
 
 // Legends returns the legends added so far.

@@ -192,13 +192,33 @@ func TestLegendsAndLabelsNeverOverlap(t *testing.T) {
 			marks.Label(spatial.Vec3F{float32(i%20) - 10, float32(i / 20), -2}, strings.Repeat("name ", 1+i%3*i%30), Style{})
 		}
 		picture := r.Compose(marks)
-		if panels != 1+len(marks.Legends()) || len(r.writer.taken) == panels {
+		if panels != 2 || len(r.writer.taken) == panels {
 			t.Errorf("scale %v: %d panels and %d labels were drawn", scale, panels, len(r.writer.taken)-panels)
+		}
+		for i, e := range r.writer.entries {
+			band := r.writer.taken[0]
+			if !e.box.Add(band.Min).In(band) || band.Dy() > picture.Rect.Dy()/2 ||
+				slices.ContainsFunc(r.writer.entries[:i], func(other entry) bool { return other.box.Overlaps(e.box) }) {
+				t.Errorf("scale %v: %q at %v overlaps another entry or the edge of %v", scale, e.text, e.box, band)
+			}
 		}
 		for i, box := range r.writer.taken {
 			if !box.In(picture.Rect) || slices.ContainsFunc(r.writer.taken[:i], box.Overlaps) {
 				t.Errorf("scale %v: %v overlaps another box or the edge", scale, box)
 			}
+		}
+	}
+}
+
+func TestMinorLegendsGiveWayInASmallPicture(t *testing.T) {
+	for height, want := range map[int]bool{300: false, 900: true} {
+		r, marks := New(), &Marks{}
+		r.Rasterize(&Scene{}, cameras()[0], Viewport{400, height, 1}, Quality{Resolution: 0.1})
+		addLegends(marks)
+		marks.Legend(Legend{Title: "minor", Minor: true})
+		r.Compose(marks)
+		if got := slices.ContainsFunc(r.writer.entries, func(e entry) bool { return e.text == "minor" }); got != want {
+			t.Errorf("%d high: the minor legend is drawn: %v", height, got)
 		}
 	}
 }

@@ -82,6 +82,7 @@ type writer struct {
 	regular, mono typeface
 	taken         []image.Rectangle // by legends and labels
 	digits        []byte
+	entries       []entry // of the legends
 }
 
 func (w *writer) write(r *Renderer, marks *Marks) {
@@ -93,10 +94,9 @@ func (w *writer) write(r *Renderer, marks *Marks) {
 		w.scale = r.viewport.Scale
 		w.regular, w.mono = newTypeface(fonts()[0], w.scale), newTypeface(fonts()[1], w.scale)
 	}
-	if marks.Axes {
-		w.axes(&r.view)
+	if top := w.legends(marks.legends); marks.Axes {
+		w.axes(&r.view, top)
 	}
-	w.legends(marks.legends)
 	w.labels(r, marks.labels)
 }
 

@@ -1,0 +1,183 @@
+package render
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"plumbline/internal/render/palette"
+)
+
+// Sizes in points.
+const (
+	bandPadding = 5
+	bandRow     = 19
+	rampWidth   = 184
+	rampHeight  = 30 // with its numbers
+	swatchWidth = 16
+	entryGap    = 14
+	usualBand   = 92  // the height of three legends
+	wideBand    = 760 // from this width, the titles have a column of their own
+)
+
+// AboveLegends frames something in the part of a picture that the legends usually leave free. The size is in points,
+// and frame returns the camera for a picture of some width over height.
+func AboveLegends(width, height float64, frame func(aspect float64) Camera) Camera {
+	width, height = max(width, 1), max(height, 1)
+	band := min(usualBand, height/4)
+	c := frame(width / (height - band))
+	return c.Zoom(c.Target(), height/(height-band)).Pan(0, -band/2, int(math.Ceil(height)))
+}
+
+// brevity is how much of the legends is left out to save room.
+type brevity uint8
+
+const (
+	inFull     brevity = iota
+	fewerLines         // no row is begun for a line that follows colours
+	noMinor
+)
+
+// entry is one part of a legend, placed in the band: its title, its scale, a swatch, or a line.
+type entry struct {
+	box    image.Rectangle // from the band's top left corner
+	text   string
+	ink    color.NRGBA
+	scale  *Scale
+	swatch *Swatch
+}
+
+// legends draws a band along the bottom of the picture, in which each legend begins a row, and returns its top.
+// It says less to stay within a quarter of the picture, and stops at half of it.
+func (w *writer) legends(legends []Legend) (top int) {
+	band, pad, row := w.picture.Rect, w.px(bandPadding), w.px(bandRow)
+	height := 0
+	for b := inFull; b <= noMinor; b++ {
+		if height = w.arrange(legends, b); height <= band.Dy()/4 {
+			break
+		}
+	}
+	if most := band.Dy() / 2; height > most {
+		all := len(w.entries)
+		w.entries = slices.DeleteFunc(w.entries, func(e entry) bool { return e.box.Max.Y > most-row-pad })
+		if len(w.entries) > 0 {
+			rest := image.Rect(w.px(margin), most-row-pad, band.Dx(), most-pad)
+			w.entries = append(w.entries, entry{box: rest, text: "and " + strconv.Itoa(all-len(w.entries)) + " more", ink: palette.Dim})
+		}
+		height = most
+	}
+	if len(w.entries) == 0 {
+		return band.Max.Y
+	}
+	band.Min.Y = band.Max.Y - height
+	w.taken = append(w.taken, band)
+	w.fill(band, palette.Alpha(palette.Background, 0.94))
+	for _, e := range w.entries {
+		e.box = e.box.Add(band.Min)
+		w.entry(e)
+	}
+	return band.Min.Y
+}
+
+// arrange fills w.entries, and returns the height of their band.
+func (w *writer) arrange(legends []Legend, b brevity) int {
+	left, right, gap := w.px(margin), w.picture.Rect.Dx()-w.px(margin), w.px(entryGap)
+	indent, wide := left+gap, w.picture.Rect.Dx() >= w.px(wideBand)
+	for i := range legends {
+		if wide {
+			indent = max(indent, min(left+w.regular.width(legends[i].Title)+gap, right/3))
+		}
+	}
+	w.entries = w.entries[:0]
+	x, y, bottom := 0, 0, w.px(bandPadding)
+	add := func(e entry, width int, height float64) {
+		if x+width > right && x > indent {
+			x, y = indent, bottom
+		}
+		e.box = image.Rectangle{image.Pt(x, y), image.Pt(min(x+width, right), y+w.px(height))}
+		w.entries, x, bottom = append(w.entries, e), x+width+gap, max(bottom, e.box.Max.Y)
+	}
+	for i := range legends {
+		l := &legends[i]
+		if l.Minor && b >= noMinor && len(legends) > 1 {
+			continue
+		}
+		if x, y = left, bottom; l.Title != "" {
+			add(entry{text: l.Title, ink: palette.Text}, w.regular.width(l.Title), bandRow)
+		}
+		x = max(x, indent)
+		if l.Scale.Ramp != nil {
+			add(entry{text: l.Scale.Unit, ink: palette.Text, scale: &l.Scale}, w.px(rampWidth+margin)+w.regular.width(l.Scale.Unit), rampHeight)
+		}
+		for j := range l.Swatches {
+			s := &l.Swatches[j]
+			add(entry{text: s.Label, ink: labelInk, swatch: s}, w.px(swatchWidth)+w.regular.width(s.Label)+w.valueWidth(s.Value), bandRow)
+		}
+		for _, line := range l.Lines {
+			if width := w.regular.width(line); b == inFull || x+width <= right || l.Scale.Ramp == nil && len(l.Swatches) == 0 {
+				add(entry{text: line, ink: palette.Dim}, width, bandRow)
+			}
+		}
+	}
+	return bottom + w.px(bandPadding)
+}
+
+// labelInk is quieter than a title and a figure.
+var labelInk = palette.Mix(palette.Dim, palette.Text, 0.55)
+
+// valueWidth leaves a short figure room to grow, so that its neighbours stay put as it changes.
+func (w *writer) valueWidth(value string) int {
+	if value == "" {
+		return 0
+	}
+	width := w.mono.width(value)
+	for _, roomy := range [2]string{"00", "00.0%"} {
+		if len(value) <= len(roomy) && (len(value) > 3 || len(roomy) < 3) {
+			width = w.mono.width(roomy)
+			break
+		}
+	}
+	return w.px(5) + width
+}
+
+func (w *writer) entry(e entry) {
+	x, y, end := e.box.Min.X, e.box.Min.Y, e.box.Max.X
+	switch {
+	case e.scale != nil:
+		w.ramp(e.scale, x, y+w.px(3), min(w.px(rampWidth), end-x))
+		x += w.px(rampWidth + margin)
+	case e.swatch != nil:
+		w.shape(e.swatch.Shape, float32(x+w.px(6)), float32(y+w.px(8.5)), float32(5.5*w.scale), palette.Alpha(e.swatch.Color, 1))
+		x += w.px(swatchWidth)
+		if value := w.valueWidth(e.swatch.Value); value > 0 {
+			end = max(end-value, x)
+			w.text(&w.mono, e.swatch.Value, end+w.px(5), y, e.box.Max.X-end-w.px(5), palette.Text)
+		}
+	}
+	if end > x {
+		w.text(&w.regular, e.text, x, y, end-x, e.ink)
+	}
+}
+
+// ramp draws a colour bar, and under it as many ticks as have room for their numbers.
+func (w *writer) ramp(s *Scale, x, y, width int) {
+	bar := y + w.px(11)
+	for i := range width {
+		w.fill(image.Rect(x+i, y+w.px(1), x+i+1, bar), s.Ramp.At(float32(i)/float32(width-1)))
+	}
+	var values [32]float64
+	var room [32]image.Rectangle
+	used := room[:0]
+	for _, v := range s.ticks(values[:0]) {
+		w.digits = appendNumber(w.digits[:0], v)
+		at, size := x+int(float32(width-w.px(1))*unit(float32(s.fraction(v)))), w.mono.width(string(w.digits))
+		left := max(x, min(x+width-size, at-size/2))
+		if box := image.Rect(left-w.px(4), 0, left+size+w.px(4), 1); !slices.ContainsFunc(used, box.Overlaps) {
+			used = append(used, box)
+			w.fill(image.Rect(at, bar, at+w.px(1), bar+w.px(2)), palette.Dim)
+			w.text(&w.mono, string(w.digits), left, bar+w.px(1), size, labelInk)
+		}
+	}
+}
