@@ -128,14 +128,16 @@ func (a *App) Frame(in ui.Input) ui.Frame {
 		}
 		a.drawSidebar(window.CutLeft(sidebarWidth))
 		a.drawInspector(window.CutRight(inspectorWidth))
+		a.drawNotices(&window)
 		a.drawViewport(window)
 		for _, f := range a.features {
 			if f.float != nil {
 				f.float(window)
 			}
 		}
+	} else {
+		a.drawNotices(&window)
 	}
-	a.drawNotices(window)
 	a.drawOpener(window)
 	a.drawHelp()
 	return a.ui.End()

@@ -59,8 +59,13 @@ func (a *App) frameLevel() {
 	if a.stage.Observer.Ortho {
 		a.frame(a.stage.View.Box)
 	} else {
-		a.glideTo(a.stage.Overview(a.viewport.aspect()))
+		a.glideTo(a.overview())
 	}
+}
+
+// overview returns the first view: the level, clear of the legends.
+func (a *App) overview() render.Camera {
+	return render.AboveLegends(float64(a.viewport.rect.W), float64(a.viewport.rect.H), a.stage.Overview)
 }
 
 func (a *App) toggleTop() {
@@ -82,7 +87,7 @@ func (a *App) toggleTop() {
 func (a *App) moveCamera(r ui.Response) {
 	c, s := &a.camera, a.stage
 	if !c.placed {
-		c.placed, s.Observer = true, s.Overview(a.viewport.aspect())
+		c.placed, s.Observer = true, a.overview()
 	}
 	a.steerProbe(r)
 	switch {

@@ -34,7 +34,7 @@ const (
 	answerHeight = 54
 	whyHeight    = 52
 
-	nextSectionHeight = 40 // left free under the table, so that the next heading shows
+	nextSectionHeight = 28 // left free under the table, so that the next heading shows
 )
 
 func gridFeature(a *App) feature {
@@ -284,7 +284,7 @@ func (p *plumbPanel) costs() {
 // candidateTable fills what is left of the inspector, over the reason for the hovered or the selected row's fate.
 func (p *plumbPanel) candidateTable() {
 	c, s, line := p.ui, p.stage, p.line
-	rows := max(5, min(13, int((c.Rest().H-whyHeight-nextSectionHeight)/ui.RowHeight)))
+	rows := max(7, min(13, int((c.Rest().H-whyHeight-nextSectionHeight)/ui.RowHeight)))
 	if s.Followed().Asker == workload.User {
 		rows = min(rows, max(len(line.Rows), 2)+1)
 	}

@@ -27,8 +27,8 @@ func (a *App) noticeLevel() {
 		value := figure.Number(units.PerMetre)
 		a.notify(notice{
 			key: "scale", severity: ui.Info, action: "Save this scale",
-			text: fmt.Sprintf("This level is not in metres: %s. It is walked at %s units a metre.", units.Evidence, value),
-			act:  func() { a.editRules(loaders.SetKey("units_per_metre", fmt.Sprint(units.PerMetre))) },
+			text: fmt.Sprintf("Not in metres: taking %s units as one.", value), tip: scaleEvidence(s),
+			act: func() { a.editRules(loaders.SetKey("units_per_metre", fmt.Sprint(units.PerMetre))) },
 		})
 	}
 	for i, helper := range s.Level.LikelyHelpers() {
@@ -50,6 +50,10 @@ func (a *App) noticeLevel() {
 	}
 }
 
+func scaleEvidence(s *overlays.Stage) string {
+	return "The scale is a guess: " + s.Units.Evidence + "."
+}
+
 func (a *App) inspectLevel() {
 	c, s := a.ui, a.stage
 	c.KeyValue("triangles", figure.Count(len(s.Level.Triangles)))
@@ -60,6 +64,9 @@ func (a *App) inspectLevel() {
 		c.KeyValue("size", figure.Point(s.Level.Bounds.Size()))
 	}
 	c.KeyValue("units per metre", figure.Number(s.Units.PerMetre))
+	if s.Units.Guessed {
+		a.note(scaleEvidence(s))
+	}
 	for _, warning := range s.Level.Warnings[:min(len(s.Level.Warnings), 100)] {
 		c.Paragraph(warning, ui.Style{Color: ui.Rejected})
 	}

@@ -9,11 +9,12 @@ import (
 // mostNotices is how many are shown at once; the rest wait their turn.
 const mostNotices = 2
 
-// notice is a banner over the scene. A later one with the same key replaces it.
+// notice is a banner above the scene. A later one with the same key replaces it.
 type notice struct {
 	key      string
 	severity ui.Severity
 	text     string
+	tip      string // more about it
 	action   string // a button, if not empty
 	act      func()
 }
@@ -49,16 +50,14 @@ func (a *App) fail(key string, err error) {
 	a.notify(notice{key: key, severity: ui.Failure, text: err.Error()})
 }
 
-func (a *App) drawNotices(scene ui.Rect) {
-	if a.stage != nil {
-		scene.CutTop(captionHeight)
-		scene.CutRight(a.viewport.insetWidth)
+// drawNotices cuts their room off the top of the scene, so that they hide nothing.
+func (a *App) drawNotices(scene *ui.Rect) {
+	if len(a.notices.list) == 0 {
+		return
 	}
-	area := scene.Inset(ui.Pad, ui.Pad)
-	area.W = min(area.W, 640)
-	a.ui.Area(area, func() {
+	a.ui.Area(scene.Inset(ui.Pad/2, ui.Pad/2), func() {
 		for _, n := range slices.Clone(a.notices.list[:min(len(a.notices.list), mostNotices)]) {
-			banner := ui.Notice{Severity: n.severity, Text: n.text, Closable: true}
+			banner := ui.Notice{Severity: n.severity, Text: n.text, Tip: n.tip, Closable: true}
 			if n.action != "" {
 				banner.Actions = []string{n.action}
 			}
@@ -73,6 +72,10 @@ func (a *App) drawNotices(scene ui.Rect) {
 				a.withdraw(n.key)
 				n.act()
 			}
+			if a.ui.Rest().H < scene.H*3/4 {
+				break // the next one waits for room
+			}
 		}
+		scene.CutTop(a.ui.Rest().Y - scene.Y)
 	})
 }

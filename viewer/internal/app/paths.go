@@ -60,7 +60,7 @@ func (p *pathsPanel) drawList(ui.Rect) {
 	c, w := p.ui, p.stage.World
 	dismissed := c.Modal("Indexes and their paths", 480, 880, func(ui.Rect) {
 		p.listWork("tick's work", "This tick", &w.Usage.Of, true)
-		p.note("Click a path to pause on the next event that takes it.")
+		p.note("A path is a branch through an index; those in amber have not been taken yet. Click one to pause on the next event that takes it.")
 		picked := c.List("path list", ui.List{
 			Count: spatial.PathCount, Columns: []ui.Column{{Title: "Path"}, figureColumn("This tick", 72), figureColumn("In all", 72)},
 			Item: func(row int) ui.Item {

@@ -40,7 +40,6 @@ func recordFeature(a *App) feature {
 			}
 			return marks
 		},
-		keys: []keyHelp{{"M", "mark this tick, with a note"}, {"Ctrl+R", "start or stop recording"}, {"Ctrl+S", "save what the timeline holds"}},
 	}
 }
 

@@ -31,7 +31,7 @@ type sectionKey struct {
 
 func (p *plumbPanel) drawSection() {
 	c, side := p.ui, &p.section
-	r := c.Next(0, float32(int(min(max(c.Input().Size.Y/2-200, 120), 220))))
+	r := c.Next(0, float32(int(min(max(c.Rest().H*.6-120, 104), 220))))
 	c.Fill(r, 4, ui.Background)
 	plot := r.Inset(4, 4)
 	gutter := plot.CutRight(heightsWidth)

@@ -100,6 +100,7 @@ func (a *App) drawViewControls() {
 		c.Checkbox("Colliders", &s.Colliders, ui.Color{})
 		c.Tip("Also draw meshes that are solid but not drawn in the game.")
 	})
+	a.drawLandscapeSwitch()
 }
 
 func (a *App) isolate(room int32) {

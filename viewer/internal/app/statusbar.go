@@ -53,11 +53,14 @@ func (a *App) drawTransport(bar *ui.Rect) {
 	}
 	icon, label := ui.IconChevronDown, "Hide the timeline (L)"
 	if a.timeline.folded {
-		icon, label = ui.IconChevronUp, "Show the timeline (L)"
+		icon, label = ui.IconChevronUp, "Show the timeline, to go back in time, record or compare (L)"
 	}
-	if button(icon, label+"##fold") {
+	style := ui.ButtonStyle{Icon: icon, Quiet: true}
+	width := ui.ButtonWidth("Timeline", style)
+	if c.At(bar.CutLeft(width+ui.Pad).Centered(width, ui.RowHeight)).StyledButton("Timeline", style) {
 		a.timeline.folded = !a.timeline.folded
 	}
+	c.Tip(label)
 	if button(ui.IconStart, "Go to the start (Shift+,)") {
 		a.seek(0)
 	}

@@ -38,7 +38,7 @@ func terrainFeature(a *App) feature {
 			}
 		},
 		controls: func() {
-			if a.hasTerrain() {
+			if a.hasTerrain() && !a.land.Hidden && (a.stage.On("cache") || a.land.IslandKey) {
 				a.ui.Section("Terrain", true, a.drawTerrainControls)
 			}
 		},
@@ -62,23 +62,23 @@ func (a *App) setIslandKeyFault(on bool) {
 
 var colorings = []string{"cache outcome", "repeats", "worker", "detail level", "nothing"}
 
-func (a *App) drawTerrainControls() {
-	c, l := a.ui, a.land
-	shown := !l.Hidden
-	c.Checkbox("Landscape", &shown, ui.Color{})
-	c.Tip("Scenery that workers stream through a cache of its own. No query meets it.")
-	if l.Hidden = !shown; l.Hidden {
-		return
+func (a *App) drawLandscapeSwitch() {
+	if a.hasTerrain() {
+		shown := !a.land.Hidden
+		a.ui.Checkbox("Landscape", &shown, ui.Color{})
+		a.ui.Tip("Scenery that workers stream through a cache of its own, which the Cache view shows. No query meets it.")
+		a.land.Hidden = !shown
 	}
+}
+
+func (a *App) drawTerrainControls() {
 	if a.stage.On("cache") {
 		a.drawTerrainTuning()
 	}
-	if on := a.islandKeyFault(); on || a.stage.On("cache") {
-		if c.Checkbox("Fault: "+terrain.IslandKeyFault, &on, ui.Fault) {
-			a.setIslandKeyFault(on)
-		}
-		c.Tip(terrain.IslandKeyDescription)
+	if on := a.islandKeyFault(); a.ui.Checkbox("Fault: "+terrain.IslandKeyFault, &on, ui.Fault) {
+		a.setIslandKeyFault(on)
 	}
+	a.ui.Tip(terrain.IslandKeyDescription)
 }
 
 func (a *App) drawTerrainTuning() {

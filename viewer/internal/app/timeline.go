@@ -15,7 +15,10 @@ import (
 	"plumbline/viewer/internal/ui"
 )
 
-const toolsHeight = 30
+const (
+	toolsHeight = 30
+	shortWindow = 760 // under this height, the timeline starts folded
+)
 
 var everyIndex = timeline.Shown{true, true, true, true}
 
@@ -26,6 +29,7 @@ var indexColors = [world.Indexes]ui.Color{
 // timelinePanel is the dock over the status bar: what each index cost over time, and the tools that work on a run.
 type timelinePanel struct {
 	folded  bool
+	sized   bool // the window's height has had its say in that
 	measure timeline.Measure
 	shown   timeline.Shown
 
@@ -53,22 +57,24 @@ func timelineFeature(a *App) feature {
 	return feature{
 		opened: func(*overlays.Stage) {
 			t.plot, t.queries.sorted = plot{}, queryKey{}
+			if a.deck.File() != nil && a.log.openLog == nil {
+				t.folded, t.sized = false, true // a recording is opened for its timeline
+			}
 			if file := a.deck.File(); file != nil && file.Warning != "" {
 				a.warn("recording", filepath.Base(file.Name)+": "+file.Warning+".")
 			}
 		},
 		update: a.timelineShortcuts,
 		dock: func(window *ui.Rect) {
+			if !t.sized {
+				t.folded, t.sized = t.folded || a.ui.Input().Size.Y < shortWindow, true
+			}
 			if !t.folded {
 				row := min(max(float32(int(window.H/34)), 17), 28) // one for each index
 				a.drawTimeline(window.CutBottom(toolsHeight + row*float32(world.Indexes) + rulerHeight))
 			}
 		},
 		inspect: a.drawQueryList,
-		keys: []keyHelp{
-			{"Shift+, .", "go to the start; to the end, or live"},
-			{"[ ]", "previous and next mark"}, {"L", "hide or show the timeline"},
-		},
 	}
 }
 

@@ -181,11 +181,13 @@ func (a *App) drawCaption() {
 		zone = "Over nothing"
 	}
 	hint := overlays.Views[a.view].Hint
-	if s.FromProbe && s.Crowd != nil {
+	if a.sidebar.tab == logTab && len(a.log.rows) > 0 {
+		hint = "Click a wrong answer in the list on the left."
+	} else if s.FromProbe && s.Crowd != nil {
 		hint = "WASD moves the probe, dragging turns it, C goes back."
 	}
 	a.drawChip(x, y, room, zone, ui.Style{Font: ui.Bold, Size: 15})
-	a.drawChip(x, y+24, room, hint, ui.Style{Color: ui.Dim})
+	a.drawChip(x, y+24, room, hint, ui.Style{})
 }
 
 // drawChip draws text over the scene on a dark backing, at most width wide.

@@ -134,7 +134,8 @@ func (d *Dialog) body(c *ui.Context, r ui.Rect) {
 	if c.At(footer.CutRight(88)).Button("Cancel") {
 		d.visible = false
 	}
-	c.Text(footer, "Choose a "+either(d.Extensions)+" file, or drop one on the window.", ui.Style{Color: ui.Dim})
+	c.Text(footer, "Choose a level, a recording or a log, or drop one on the window.", ui.Style{Color: ui.Dim})
+	c.TipAt(footer, "Files that end in "+either(d.Extensions)+" are listed.")
 }
 
 func (d *Dialog) recentFiles(c *ui.Context) {

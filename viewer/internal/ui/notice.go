@@ -20,6 +20,7 @@ const (
 type Notice struct {
 	Severity Severity
 	Text     string
+	Tip      string // shown when the pointer rests on the text
 	Actions  []string
 	Closable bool
 }
@@ -57,6 +58,7 @@ func (c *Context) Banner(n Notice) int {
 			bar = r.CutRight(l.buttons).firstRow()
 		}
 		c.lines(r.Inset(0, 3), l.lines, Style{})
+		c.TipAt(r, n.Tip)
 		c.Bar(bar, func() {
 			for i, action := range n.Actions {
 				result = pick(c.Button(action), i, result)
