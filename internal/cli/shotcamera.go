@@ -40,11 +40,12 @@ func (cmd *shotCommand) aim(c *console, s *overlays.Stage) error {
 		subject.Box = recut(c, s, subject.Box)
 	}
 
-	aspect := cmd.Size.aspect()
-	s.Observer = s.Overview(aspect)
+	width, height := float64(cmd.Size.width)/cmd.Scale, float64(cmd.Size.height)/cmd.Scale
+	frame := func(camera func(aspect float64) render.Camera) { s.Observer = render.AboveLegends(width, height, camera) }
+	frame(s.Overview)
 	switch cmd.Camera.kind {
 	case topCamera:
-		s.Observer = s.Observer.Top().Frame(subject.Box, aspect)
+		frame(func(aspect float64) render.Camera { return s.Observer.Top().Frame(subject.Box, aspect) })
 	case placedCamera:
 		s.Observer = render.LookAt(cmd.Camera.eye, cmd.Camera.target)
 	case probeCamera:
@@ -53,9 +54,11 @@ func (cmd *shotCommand) aim(c *console, s *overlays.Stage) error {
 		}
 	case framingCamera:
 		if cmd.At.given {
-			s.Observer = framePlumb(s, cmd.At.point, foot, aspect)
+			frame(func(aspect float64) render.Camera { return framePlumb(s, cmd.At.point, foot, aspect) })
 		} else if cmd.Cut.on || s.Isolated != overlays.EveryRoom {
-			s.Observer = render.Overview(subject.Box, aspect).FramePoints(outline(s, subject.Box), aspect)
+			frame(func(aspect float64) render.Camera {
+				return render.Overview(subject.Box, aspect).FramePoints(outline(s, subject.Box), aspect)
+			})
 		}
 	}
 	return nil

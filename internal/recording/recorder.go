@@ -76,7 +76,7 @@ func (r *Recorder) Add() error { return r.reel.add() }
 // Mark puts a note on the last frame that was added, or on the first if none has been.
 func (r *Recorder) Mark(note string) { r.MarkAt(max(r.reel.added-1, 0), note) }
 
-// MarkAt puts a note on the frame at a position.
+// MarkAt puts a note on the frame at a position. An empty note withdraws that frame's earlier ones.
 func (r *Recorder) MarkAt(position int, note string) {
 	m := Marker{At: position, Note: note}
 	r.reel.do(func() error { return r.flush(writeJSON(&r.out, markerChunk, m)) })

@@ -15,7 +15,7 @@ const (
 	bandPadding = 5
 	bandRow     = 19
 	rampWidth   = 184
-	rampHeight  = 30 // with its numbers
+	rampHeight  = 33 // with its numbers
 	swatchWidth = 16
 	entryGap    = 14
 	usualBand   = 92  // the height of three legends
@@ -87,7 +87,7 @@ func (w *writer) arrange(legends []Legend, b brevity) int {
 	indent, wide := left+gap, w.picture.Rect.Dx() >= w.px(wideBand)
 	for i := range legends {
 		if wide {
-			indent = max(indent, min(left+w.regular.width(legends[i].Title)+gap, right/3))
+			indent = max(indent, min(left+(w.regular.width(legends[i].Title)/gap+2)*gap, right/3))
 		}
 	}
 	w.entries = w.entries[:0]
@@ -99,9 +99,9 @@ func (w *writer) arrange(legends []Legend, b brevity) int {
 		e.box = image.Rectangle{image.Pt(x, y), image.Pt(min(x+width, right), y+w.px(height))}
 		w.entries, x, bottom = append(w.entries, e), x+width+gap, max(bottom, e.box.Max.Y)
 	}
-	for i := range legends {
-		l := &legends[i]
-		if l.Minor && b >= noMinor && len(legends) > 1 {
+	for i := range 2 * len(legends) { // the minor ones go last
+		l := &legends[i%len(legends)]
+		if l.Minor != (i >= len(legends)) || l.Minor && b >= noMinor && len(w.entries) > 0 {
 			continue
 		}
 		if x, y = left, bottom; l.Title != "" {
@@ -111,9 +111,16 @@ func (w *writer) arrange(legends []Legend, b brevity) int {
 		if l.Scale.Ramp != nil {
 			add(entry{text: l.Scale.Unit, ink: palette.Text, scale: &l.Scale}, w.px(rampWidth+margin)+w.regular.width(l.Scale.Unit), rampHeight)
 		}
+		together := -gap
+		for j := range l.Swatches {
+			together += w.swatchWidth(&l.Swatches[j]) + gap
+		}
+		if x+together > right && indent+together <= right && len(l.Swatches) > 0 {
+			x, y = indent, bottom
+		}
 		for j := range l.Swatches {
 			s := &l.Swatches[j]
-			add(entry{text: s.Label, ink: labelInk, swatch: s}, w.px(swatchWidth)+w.regular.width(s.Label)+w.valueWidth(s.Value), bandRow)
+			add(entry{text: s.Label, ink: labelInk, swatch: s}, w.swatchWidth(s), bandRow)
 		}
 		for _, line := range l.Lines {
 			if width := w.regular.width(line); b == inFull || x+width <= right || l.Scale.Ramp == nil && len(l.Swatches) == 0 {
@@ -127,19 +134,22 @@ func (w *writer) arrange(legends []Legend, b brevity) int {
 // labelInk is quieter than a title and a figure.
 var labelInk = palette.Mix(palette.Dim, palette.Text, 0.55)
 
+func (w *writer) swatchWidth(s *Swatch) int {
+	return w.px(swatchWidth) + w.regular.width(s.Label) + w.valueWidth(s.Value)
+}
+
 // valueWidth leaves a short figure room to grow, so that its neighbours stay put as it changes.
 func (w *writer) valueWidth(value string) int {
 	if value == "" {
 		return 0
 	}
-	width := w.mono.width(value)
-	for _, roomy := range [2]string{"00", "00.0%"} {
-		if len(value) <= len(roomy) && (len(value) > 3 || len(roomy) < 3) {
-			width = w.mono.width(roomy)
-			break
-		}
+	switch len(value) {
+	case 1:
+		value = "00"
+	case 4:
+		value = "00.0%"
 	}
-	return w.px(5) + width
+	return w.px(5) + w.mono.width(value)
 }
 
 func (w *writer) entry(e entry) {

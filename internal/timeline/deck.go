@@ -264,13 +264,32 @@ func (d *Deck) Held() (held *recording.Recording, first int, err error) {
 // Markers returns the notes, by position.
 func (d *Deck) Markers() []recording.Marker { return d.markers }
 
-// Mark puts a note on the frame on show, and in the recording that is being made if that has the frame.
+// Note returns the note on the tick on show, or "".
+func (d *Deck) Note() string {
+	if i := slices.IndexFunc(d.markers, d.isHere); i >= 0 {
+		return d.markers[i].Note
+	}
+	return ""
+}
+
+func (d *Deck) isHere(m recording.Marker) bool { return m.At == d.Position() }
+
+// Mark puts a note on the tick on show, in place of any that it had. An empty note leaves it with none.
 func (d *Deck) Mark(note string) {
 	at := d.Position()
-	d.markers = append(d.markers, recording.Marker{At: at, Note: note})
-	slices.SortStableFunc(d.markers, func(a, b recording.Marker) int { return cmp.Compare(a.At, b.At) })
-	if d.recorder != nil && at >= d.recorded-1 {
-		d.recorder.MarkAt(max(at-d.recorded, 0), note)
+	record := func(note string) {
+		if d.recorder != nil && at >= d.recorded-1 {
+			d.recorder.MarkAt(max(at-d.recorded, 0), note)
+		}
+	}
+	if slices.ContainsFunc(d.markers, d.isHere) {
+		d.markers = slices.DeleteFunc(d.markers, d.isHere)
+		record("")
+	}
+	if note != "" {
+		d.markers = append(d.markers, recording.Marker{At: at, Note: note})
+		slices.SortStableFunc(d.markers, func(a, b recording.Marker) int { return cmp.Compare(a.At, b.At) })
+		record(note)
 	}
 }
 

@@ -57,15 +57,15 @@ func (a *App) frameSelection() {
 // frameLevel goes back to the first view, or to the whole plan from the top view.
 func (a *App) frameLevel() {
 	if a.stage.Observer.Ortho {
-		a.frame(a.stage.View.Box)
+		a.glideTo(a.aboveLegends(func(aspect float64) render.Camera { return a.stage.Observer.Frame(a.stage.View.Box, aspect) }))
 	} else {
-		a.glideTo(a.overview())
+		a.glideTo(a.aboveLegends(a.stage.Overview))
 	}
 }
 
-// overview returns the first view: the level, clear of the legends.
-func (a *App) overview() render.Camera {
-	return render.AboveLegends(float64(a.viewport.rect.W), float64(a.viewport.rect.H), a.stage.Overview)
+// aboveLegends frames something in the part of the scene that the legends leave free.
+func (a *App) aboveLegends(frame func(aspect float64) render.Camera) render.Camera {
+	return render.AboveLegends(float64(a.viewport.rect.W), float64(a.viewport.rect.H), frame)
 }
 
 func (a *App) toggleTop() {
@@ -87,7 +87,7 @@ func (a *App) toggleTop() {
 func (a *App) moveCamera(r ui.Response) {
 	c, s := &a.camera, a.stage
 	if !c.placed {
-		c.placed, s.Observer = true, a.overview()
+		c.placed, s.Observer = true, a.aboveLegends(s.Overview)
 	}
 	a.steerProbe(r)
 	switch {

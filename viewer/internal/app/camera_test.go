@@ -1,6 +1,7 @@
 package app
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -119,10 +120,25 @@ func TestHelpAndEveryViewFitTheSmallestWindow(t *testing.T) {
 		w.Check()
 	}
 	w.Type("?")
-	w.want("zoom toward the pointer")
+	w.want("zoom toward the pointer", "quit", "save what the timeline holds")
+	for _, cmd := range w.Frame.Cmds {
+		if help := cmd.Layer > 0 && cmd.Kind == ui.TextCmd; help && (cmd.Rect.Bottom() > cmd.Clip.Bottom() || strings.HasSuffix(cmd.Text, "…")) {
+			t.Errorf("the help cuts %q", cmd.Text)
+		}
+	}
 	w.Check()
 	if w.Press(ui.KeyEscape); w.app.helping {
 		t.Error("Escape left the help open")
+	}
+}
+
+func TestTheTimelineStartsFoldedInAShortWindow(t *testing.T) {
+	w := start(t, yard(t))
+	for _, height := range []float32{640, 900} {
+		w.app.timeline.folded, w.app.timeline.sized, w.In.Size.Y = false, false, height
+		if w.Step(2); w.Has("Cost a tick") != (height == 900) {
+			t.Errorf("%v high, it is folded: %v", height, w.app.timeline.folded)
+		}
 	}
 }
 

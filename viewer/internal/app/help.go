@@ -60,7 +60,7 @@ func (a *App) drawHelp() {
 	for _, f := range a.features {
 		keys = append(keys, f.keys...)
 	}
-	a.helping = !a.ui.Modal("Help", 860, 600, func(r ui.Rect) {
+	a.helping = !a.ui.Modal("Help", 860, 572, func(r ui.Rect) {
 		a.ui.Panel("help left", r.CutLeft(r.W/2), func() {
 			a.listKeys("Views", views)
 			a.listKeys("Camera", cameraKeys)

@@ -45,7 +45,7 @@ func recordFeature(a *App) feature {
 
 func (a *App) drawRecordTools(tool toolButton) {
 	live := a.deck.File() == nil
-	label, tip := "Save a copy", "Save this recording with its new markers, in the working folder (Ctrl+S)."
+	label, tip := "Save a copy", "Save this recording with its markers as they are now, in the working folder (Ctrl+S)."
 	if live {
 		label, tip = "Save 30 s", "Save the last thirty seconds, in the working folder (Ctrl+S)."
 	}
@@ -54,7 +54,10 @@ func (a *App) drawRecordTools(tool toolButton) {
 			a.saveRun()
 		}
 	})
-	if tool("Mark", ui.ButtonStyle{Icon: ui.IconFlag}, "Put a note on this tick (M).") {
+	if label, tip = "Mark", "Put a note on this tick (M)."; a.deck.Note() != "" {
+		label, tip = "Edit", "Change or delete this tick's marker (M)."
+	}
+	if tool(label, ui.ButtonStyle{Icon: ui.IconFlag}, tip) {
 		a.askForNote()
 	}
 	label, tip = "REC", "Record from now on, with whatever you do, in the working folder (Ctrl+R)."
@@ -130,7 +133,7 @@ func (a *App) notifyFirst(n notice) {
 
 func (a *App) askForNote() {
 	r := &a.timeline.record
-	r.noting, r.fresh, r.note = true, true, ""
+	r.noting, r.fresh, r.note = true, true, a.deck.Note()
 	r.wasPlaying, a.playback.playing = a.playback.playing, false
 }
 
@@ -143,19 +146,28 @@ func (a *App) drawNoteDialog() {
 		return // the key that asked for the dialog would be typed into it
 	}
 	var edit ui.Edit
-	dismissed := c.Modal(fmt.Sprint("Mark tick ", a.stage.World.Frame.Tick), 420, 104, func(ui.Rect) {
-		c.Row([]float32{0, 96}, func() {
+	marked, deleted := a.deck.Note() != "", false
+	title, accept, columns := "Mark tick ", "Add marker", []float32{0, 96}
+	if marked {
+		title, accept, columns = "Marker on tick ", "Change", []float32{0, 72, 72}
+	}
+	dismissed := c.Modal(fmt.Sprint(title, a.stage.World.Frame.Tick), 480, 104, func(ui.Rect) {
+		c.Row(columns, func() {
 			edit = c.TextField("note", &r.note, ui.Field{Placeholder: "What happened here?", Focus: r.fresh})
-			edit.Submitted = c.PrimaryButton("Add marker") || edit.Submitted
+			edit.Submitted = c.PrimaryButton(accept) || edit.Submitted
+			deleted = marked && c.StyledButton("Delete", ui.ButtonStyle{Color: ui.Fault})
 		})
 	})
-	if r.fresh = false; edit.Submitted {
+	if r.fresh = false; deleted {
+		a.deck.Mark("")
+	} else if edit.Submitted {
 		a.deck.Mark(cmp.Or(strings.TrimSpace(r.note), "no note"))
-		if a.deck.File() != nil {
-			c.Toast(ui.Info, "The file is unchanged. Save a copy to keep the marker.")
-		}
 	}
-	if dismissed || edit.Submitted || edit.Canceled {
+	changed := deleted || edit.Submitted
+	if changed && a.deck.File() != nil {
+		c.Toast(ui.Info, "The file is unchanged. Save a copy to keep this.")
+	}
+	if dismissed || changed || edit.Canceled {
 		r.noting, a.playback.playing = false, r.wasPlaying
 	}
 }

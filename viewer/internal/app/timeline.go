@@ -57,8 +57,8 @@ func timelineFeature(a *App) feature {
 	return feature{
 		opened: func(*overlays.Stage) {
 			t.plot, t.queries.sorted = plot{}, queryKey{}
-			if a.deck.File() != nil && a.log.openLog == nil {
-				t.folded, t.sized = false, true // a recording is opened for its timeline
+			if a.deck.File() != nil {
+				t.folded, t.sized = false, true // a recording or a log is opened for its timeline
 			}
 			if file := a.deck.File(); file != nil && file.Warning != "" {
 				a.warn("recording", filepath.Base(file.Name)+": "+file.Warning+".")

@@ -2,12 +2,14 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"math/bits"
 	"slices"
 
 	"plumbline/internal/figure"
+	"plumbline/internal/timeline"
 	"plumbline/internal/workload"
 	"plumbline/internal/world"
 	"plumbline/loaders"
@@ -20,51 +22,61 @@ import (
 // entityTreeOps are the queries that go to the entities' trees, those with most to show first.
 var entityTreeOps = []workload.Op{workload.Sphere, workload.Box, workload.Nearest, workload.Cast, workload.Seen, workload.Count}
 
-// marginTicks is how many of the latest ticks a setting's figures are the mean of.
-const marginTicks = 120
+const (
+	recentTicks = 120 // the figures under the sliders are the mean of so many
+	trialTicks  = 600 // played again for each setting tried
+	mostTrials  = 8
+)
 
-// marginTrial is what the entities' trees did under one setting.
-type marginTrial struct {
-	loaders.RTreeSettings
+// recentCounts is what the entities' trees did in the latest ticks, under one setting.
+type recentCounts struct {
+	settings                 loaders.RTreeSettings
 	ticks                    int
-	reinserts, falses, empty [marginTicks]int64
+	reinserts, falses, empty [recentTicks]int64
 }
 
-func (t *marginTrial) mean(counts *[marginTicks]int64) (mean float64) {
+func (t *recentCounts) mean(counts *[recentTicks]int64) (mean float64) {
 	for _, n := range counts {
 		mean += float64(n)
 	}
-	return mean / float64(max(min(t.ticks, marginTicks), 1))
+	return mean / float64(max(min(t.ticks, recentTicks), 1))
 }
 
-func (t *marginTrial) text(counts *[marginTicks]int64) string {
-	switch mean := t.mean(counts); {
-	case t.ticks == 0:
+func (t *recentCounts) text(counts *[recentTicks]int64) string {
+	return meanText(t.mean(counts), t.ticks)
+}
+
+func meanText(mean float64, ticks int) string {
+	switch {
+	case ticks == 0:
 		return "-"
 	case mean < 100:
 		return fmt.Sprintf("%.1f", mean)
-	default:
-		return figure.Count(int64(mean))
 	}
+	return figure.Count(int64(mean))
 }
 
 // marginPanel tunes the entities' trees.
 type marginPanel struct {
 	*App
-	trials []*marginTrial // the present setting's is last
+	recent recentCounts
+	tried  []loaders.RTreeSettings                       // oldest first
+	counts map[loaders.RTreeSettings]timeline.TreeCounts // all on the same ticks
+	job    job
 }
 
 func entityTreeFeature(a *App) feature {
 	p := &marginPanel{App: a}
 	return feature{
 		opened: func(old *overlays.Stage) {
-			if p.trials = nil; old != nil && old.On("entitytree") {
+			p.job.stop()
+			if p.recent, p.tried, p.counts = (recentCounts{}), nil, nil; old != nil && old.On("entitytree") {
 				was := overlays.PainterOf[*overlays.EntityTree](old)
 				a.stage.ShowEntityTree(was.Kind(old))
 				a.entityTree().Hidden = was.Hidden
 			}
 		},
-		update: func() { a.stage.World.CountFalseCandidates(p.showing()) },
+		update: p.update,
 		ticked: p.count,
 		controls: func() {
 			if p.showing() {
@@ -75,7 +87,7 @@ func entityTreeFeature(a *App) feature {
 			if !p.showing() {
 				return
 			}
-			if p.present(); len(p.trials) > 1 {
+			if len(p.tried) > 1 {
 				a.ui.Section("Settings tried", true, p.inspectTrials)
 			}
 			a.ui.Section("Component", true, a.inspectComponent)
@@ -91,15 +103,45 @@ func (p *marginPanel) showing() bool {
 	return p.stage.On("entitytree") || p.stage.On("fatboxes") || p.stage.On("occupancy")
 }
 
-// present returns the trial of the world's setting. Those that a slider only passed through are dropped.
-func (p *marginPanel) present() *marginTrial {
-	const mostTrials, fewestTicks = 8, 20
-	settings := p.stage.World.Settings.RTree
-	if n := len(p.trials); n == 0 || p.trials[n-1].RTreeSettings != settings {
-		p.trials = slices.DeleteFunc(p.trials, func(t *marginTrial) bool { return t.ticks < fewestTicks || t.RTreeSettings == settings })
-		p.trials = append(p.trials[max(len(p.trials)+1-mostTrials, 0):], &marginTrial{RTreeSettings: settings})
+// present returns the recent counts, which start afresh with each setting.
+func (p *marginPanel) present() *recentCounts {
+	if settings := p.stage.World.Settings.RTree; p.recent.settings != settings {
+		p.recent = recentCounts{settings: settings}
 	}
-	return p.trials[len(p.trials)-1]
+	return &p.recent
+}
+
+// update adds the world's setting to those tried, unless a slider is only passing through it.
+func (p *marginPanel) update() {
+	w := p.stage.World
+	w.CountFalseCandidates(p.showing())
+	if p.showing() && !p.ui.Input().Down[ui.LeftButton] && !slices.Contains(p.tried, w.Settings.RTree) {
+		if p.tried = append(p.tried[max(len(p.tried)+1-mostTrials, 0):], w.Settings.RTree); len(p.tried) > 1 {
+			p.countTrials()
+		}
+	}
+}
+
+// countTrials plays the timeline's last ticks under every setting tried, in the background.
+func (p *marginPanel) countTrials() {
+	held, _, err := p.deck.Held()
+	if err != nil {
+		p.fail("margins", err)
+		return
+	}
+	site, tried := p.stage.Site, slices.Clone(p.tried)
+	background(p.App, &p.job, func(ctx context.Context) ([]timeline.TreeCounts, error) {
+		return timeline.CountTrees(ctx, held, trialTicks, site, tried)
+	}, func(counts []timeline.TreeCounts, err error) {
+		if err != nil {
+			p.fail("margins", err)
+			return
+		}
+		p.counts = map[loaders.RTreeSettings]timeline.TreeCounts{}
+		for i, settings := range tried {
+			p.counts[settings] = counts[i]
+		}
+	})
 }
 
 func (p *marginPanel) count() {
@@ -107,18 +149,15 @@ func (p *marginPanel) count() {
 		return
 	}
 	t, usage := p.present(), &p.stage.World.Usage
-	at, work := t.ticks%marginTicks, &usage.Of[world.RTree]
+	at, work := t.ticks%recentTicks, &usage.Of[world.RTree]
 	t.reinserts[at], t.falses[at], t.empty[at] = work.Reinserts, work.FalseCandidates, usage.Paths.Of(spatial.TreeOccupancyReject)
 	t.ticks++
 }
 
 func (p *marginPanel) drawControls() {
 	c, t := p.ui, p.present()
-	most := 1e-9
-	for _, tried := range p.trials {
-		most = max(most, tried.mean(&tried.reinserts), tried.mean(&tried.falses))
-	}
-	bar := func(label string, counts *[marginTicks]int64, color ui.Color, tip string) {
+	most := max(1e-9, t.mean(&t.reinserts), t.mean(&t.falses))
+	bar := func(label string, counts *[recentTicks]int64, color ui.Color, tip string) {
 		c.KeyValue(label, t.text(counts))
 		c.Tip(tip)
 		r := c.Last()
@@ -149,22 +188,30 @@ func (p *marginPanel) drawControls() {
 }
 
 func (p *marginPanel) inspectTrials() {
-	rows := slices.SortedFunc(slices.Values(p.trials), func(a, b *marginTrial) int {
+	rows := slices.SortedFunc(slices.Values(p.tried), func(a, b loaders.RTreeSettings) int {
 		return cmp.Or(cmp.Compare(a.Margin, b.Margin), cmp.Compare(a.Cell, b.Cell))
 	})
-	selected := slices.Index(rows, p.present())
+	selected := slices.Index(rows, p.stage.World.Settings.RTree)
 	picked := p.ui.List("margins tried", ui.List{
 		Count: len(rows), Selected: &selected, Height: float32(len(rows)+2) * ui.RowHeight,
 		Columns: []ui.Column{{Title: "Margin"}, figureColumn("Cell", 36), figureColumn("Reins.", 54), figureColumn("False", 54), figureColumn("Away", 54)},
 		Item: func(row int) ui.Item {
-			t := rows[row]
-			return ui.Item{Cells: []string{figure.Number(t.Margin), figure.Number(t.Cell), t.text(&t.reinserts), t.text(&t.falses), t.text(&t.empty)}}
+			t, n := rows[row], p.counts[rows[row]]
+			each := func(count int64) string { return meanText(float64(count)/float64(max(n.Ticks, 1)), n.Ticks) }
+			return ui.Item{Cells: []string{figure.Number(t.Margin), figure.Number(t.Cell), each(n.Reinserts), each(n.FalseCandidates), each(n.TurnedAway)}}
 		},
 	})
 	if picked.Clicked >= 0 {
-		p.tune(func(settings *loaders.Settings) { settings.RTree = rows[picked.Clicked].RTreeSettings })
+		p.tune(func(settings *loaders.Settings) { settings.RTree = rows[picked.Clicked] })
 	}
-	p.note("Reinserts, false candidates and queries turned away, a tick. Each setting was counted on its own ticks.")
+	if p.job.busy() {
+		p.note("Playing the same ticks under each setting…")
+		return
+	}
+	p.note("Reinserts, false candidates and queries turned away, a tick, all on the same " + seconds(p.counts[rows[0]].Ticks) + ".")
+	if p.ui.Button("Count on the latest ticks") {
+		p.countTrials()
+	}
 }
 
 // drawTreeChoice chooses between the level's tree and those of the components that have entities.

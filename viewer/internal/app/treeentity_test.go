@@ -3,7 +3,9 @@ package app
 import (
 	"testing"
 
+	"plumbline/internal/timeline"
 	"plumbline/internal/workload"
+	"plumbline/loaders"
 	"plumbline/overlays"
 	"plumbline/spatial"
 	"plumbline/viewer/internal/ui"
@@ -49,21 +51,25 @@ func TestQueriesOfTheTreesArePlacedByHand(t *testing.T) {
 
 func TestWiderMarginTradesReinsertsForFalseCandidates(t *testing.T) {
 	w := startOnWalkers(t)
-	p := &marginPanel{App: w.app}
-	for _, fraction := range []float32{.02, .5} {
-		w.Slide("Margin", fraction)
-		for range 30 {
-			w.app.tick()
-			p.count()
-		}
+	w.play(54)
+	w.Slide("Margin", .02)
+	w.Slide("Margin", .5)
+	w.idle()
+	w.want("Settings tried", "all on the same 0.5 s")
+	held, _, err := w.app.deck.Held()
+	if err != nil {
+		t.Fatal(err)
 	}
-	w.Step(1)
-	w.want("Settings tried")
-	narrow, wide := p.trials[0], p.trials[1]
-	if wide.mean(&wide.reinserts) >= narrow.mean(&narrow.reinserts) || wide.mean(&wide.falses) <= narrow.mean(&narrow.falses) {
-		t.Errorf("margin %v: %s reinserts and %s false; margin %v: %s and %s", narrow.Margin, narrow.text(&narrow.reinserts),
-			narrow.text(&narrow.falses), wide.Margin, wide.text(&wide.reinserts), wide.text(&wide.falses))
+	tried := []loaders.RTreeSettings{w.app.stage.World.Settings.RTree, {Margin: .1}}
+	counts, err := timeline.CountTrees(t.Context(), held, trialTicks, w.app.stage.Site, tried)
+	if err != nil {
+		t.Fatal(err)
 	}
+	wide, narrow := counts[0], counts[1]
+	if wide.Ticks != narrow.Ticks || wide.Reinserts >= narrow.Reinserts || wide.FalseCandidates <= narrow.FalseCandidates {
+		t.Errorf("a narrow margin counts %+v, and a wide one %+v", narrow, wide)
+	}
+	w.want(meanText(float64(wide.FalseCandidates)/float64(wide.Ticks), wide.Ticks))
 	w.Check()
 
 	s, m := w.app.stage, w.app.entityTree().Map(w.app.stage)
