@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"strconv"
 
 	"plumbline/internal/render/palette"
 )
@@ -60,11 +59,10 @@ func (w *writer) legends(legends []Legend) (top int) {
 		}
 	}
 	if most := band.Dy() / 2; height > most {
-		all := len(w.entries)
 		w.entries = slices.DeleteFunc(w.entries, func(e entry) bool { return e.box.Max.Y > most-row-pad })
 		if len(w.entries) > 0 {
 			rest := image.Rect(w.px(margin), most-row-pad, band.Dx(), most-pad)
-			w.entries = append(w.entries, entry{box: rest, text: "and " + strconv.Itoa(all-len(w.entries)) + " more", ink: palette.Dim})
+			w.entries = append(w.entries, entry{box: rest, text: "and more", ink: palette.Dim})
 		}
 		height = most
 	}
@@ -73,7 +71,12 @@ func (w *writer) legends(legends []Legend) (top int) {
 	}
 	band.Min.Y = band.Max.Y - height
 	w.taken = append(w.taken, band)
-	w.fill(band, palette.Alpha(palette.Background, 0.94))
+	w.fill(image.Rect(0, band.Min.Y, band.Max.X, band.Min.Y+1), palette.Border)
+	w.fill(image.Rect(0, band.Max.Y-1, band.Max.X, band.Max.Y), palette.Background)
+	pix, stride := w.picture.Pix, w.picture.Stride
+	for y := band.Min.Y + 1; y < band.Max.Y-1; y++ {
+		copy(pix[y*stride:][:4*band.Dx()], pix[(band.Max.Y-1)*stride:])
+	}
 	for _, e := range w.entries {
 		e.box = e.box.Add(band.Min)
 		w.entry(e)

@@ -28,6 +28,7 @@ var ladder = [...]Quality{
 // Governor picks a quality from recent frame times. The zero Governor is ready to use.
 type Governor struct {
 	Budget time.Duration // for rasterising and shading one moving frame; 0 means 20 ms
+	Fixed  Quality       // unless zero, that of every frame, whatever the clock says
 
 	rung     int
 	over     int // frames in a row that were over budget
@@ -38,10 +39,12 @@ type Governor struct {
 
 // Quality returns the quality for the next frame.
 func (g *Governor) Quality(a Activity) Quality {
-	switch a {
-	case Still:
+	switch {
+	case g.Fixed != Quality{}:
+		return g.Fixed
+	case a == Still:
 		return Best
-	case Animating:
+	case a == Animating:
 		return Quality{Resolution: 1, Occlusion: true}
 	}
 	return ladder[g.rung]

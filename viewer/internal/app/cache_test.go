@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"plumbline/overlays"
+	"plumbline/spatial"
 	"plumbline/viewer/internal/ui"
 )
 
@@ -16,10 +17,10 @@ func TestAClickOnATileInspectsItsColumn(t *testing.T) {
 	w.want("private hit", "shared hit", "miss", "look-aheads a second", "slots in use")
 
 	r := w.app.viewport.rect
-	at := ui.Point{X: r.X, Y: r.Y + r.H/2}
+	at := ui.Point{X: r.X, Y: w.over(spatial.Vec3F{10, 0, 10}).Y}
 	for ; s.Hovered.Kind != overlays.CacheColumn; at.X += 8 {
 		if !r.Contains(at) {
-			t.Fatal("there is no tile across the middle of the picture")
+			t.Fatal("there is no tile across the middle of the yard")
 		}
 		w.Move(at)
 	}

@@ -8,12 +8,16 @@ import (
 	"go.uber.org/goleak"
 
 	"plumbline/internal/play"
+	"plumbline/internal/render"
 	"plumbline/spatial"
 	"plumbline/viewer/internal/ui"
 	"plumbline/viewer/internal/ui/uitest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// draft is cheap to draw, and makes a click find the same thing however busy the machine is.
+var draft = render.Quality{Resolution: .5}
 
 // window is the app under scripted input.
 type window struct {
@@ -32,6 +36,7 @@ func startSized(t *testing.T, width, height float32, files ...string) *window {
 	w := &window{t: t, clipboard: &ui.MemoryClipboard{}}
 	w.app = New(Config{Files: files, Clipboard: w.clipboard, PrefsPath: filepath.Join(t.TempDir(), "prefs.json")})
 	w.app.playback.playing, w.app.timeline.folded = false, true
+	w.app.viewport.governor.Fixed = draft
 	t.Cleanup(func() {
 		if err := w.app.Close(int(width), int(height)); err != nil {
 			t.Error(err)

@@ -17,6 +17,7 @@ func startInLandscape(t *testing.T, width, height float32, levels int) *window {
 	t.Helper()
 	w := &window{t: t, app: New(Config{Landscape: true})}
 	w.app.playback.playing, w.app.land.Levels = false, levels
+	w.app.viewport.governor.Fixed = draft
 	t.Cleanup(func() { _ = w.app.Close(0, 0) })
 	w.Driver = uitest.New(t, width, height, w.app.Frame)
 	w.Until(func() bool { return w.app.viewport.picture != nil })

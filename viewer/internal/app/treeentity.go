@@ -43,10 +43,10 @@ func (t *recentCounts) mean(counts *[recentTicks]int64) (mean float64) {
 }
 
 func (t *recentCounts) text(counts *[recentTicks]int64) string {
-	return meanText(t.mean(counts), t.ticks)
+	return perTickText(t.mean(counts), t.ticks)
 }
 
-func meanText(mean float64, ticks int) string {
+func perTickText(mean float64, ticks int) string {
 	switch {
 	case ticks == 0:
 		return "-"
@@ -197,7 +197,7 @@ func (p *marginPanel) inspectTrials() {
 		Columns: []ui.Column{{Title: "Margin"}, figureColumn("Cell", 36), figureColumn("Reins.", 54), figureColumn("False", 54), figureColumn("Away", 54)},
 		Item: func(row int) ui.Item {
 			t, n := rows[row], p.counts[rows[row]]
-			each := func(count int64) string { return meanText(float64(count)/float64(max(n.Ticks, 1)), n.Ticks) }
+			each := func(count int64) string { return perTickText(float64(count)/float64(max(n.Ticks, 1)), n.Ticks) }
 			return ui.Item{Cells: []string{figure.Number(t.Margin), figure.Number(t.Cell), each(n.Reinserts), each(n.FalseCandidates), each(n.TurnedAway)}}
 		},
 	})

@@ -69,7 +69,7 @@ func TestWiderMarginTradesReinsertsForFalseCandidates(t *testing.T) {
 	if wide.Ticks != narrow.Ticks || wide.Reinserts >= narrow.Reinserts || wide.FalseCandidates <= narrow.FalseCandidates {
 		t.Errorf("a narrow margin counts %+v, and a wide one %+v", narrow, wide)
 	}
-	w.want(meanText(float64(wide.FalseCandidates)/float64(wide.Ticks), wide.Ticks))
+	w.want(perTickText(float64(wide.FalseCandidates)/float64(wide.Ticks), wide.Ticks))
 	w.Check()
 
 	s, m := w.app.stage, w.app.entityTree().Map(w.app.stage)
