@@ -41,7 +41,7 @@ func TestTheTerrainIsTunedAndInspected(t *testing.T) {
 	}
 	w := startInLandscape(t, 1024, 640, 4)
 	s := w.app.stage
-	w.Click("Cache")
+	w.app.showView(4) // Cache, with no frame between: a stream that had begun would leave columns of no known worker
 	shared := w.streamed()
 	w.want("A whole view of", "Computed", "slots in use", "evictions")
 
