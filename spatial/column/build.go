@@ -133,8 +133,10 @@ func (b *builder) fill(n *node, members []int32, budget float64, scratch *[]plac
 // finish sets a long run's gates, and points a short one at a neighbour's if that is the same.
 func (n *node) finish(index int32) {
 	run := n.list(index)
-	if len(run) > shortRun {
+	if len(run) > ungated {
 		n.gates[index].set(run)
+	}
+	if len(run) > shortRun {
 		return
 	}
 	for _, other := range [2]int32{index - n.nx, index - 1} {

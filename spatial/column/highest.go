@@ -48,7 +48,7 @@ func (ix *Index) highest(x, y, z float32, sees role) (Hit, spatial.Cost) {
 		}
 		probe := probeKey(u, v, y, sees)
 		end := c.first + c.count
-		if c.count > shortRun {
+		if c.count > ungated {
 			c.first += n.gates[index].above(probe, c.count)
 		}
 		list, before := n.entries[c.first:end], q.best

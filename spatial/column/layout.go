@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
 )
 
 // layOut chooses the finest cells that the members and the budget allow, and returns about how many entries they make.
@@ -13,7 +14,10 @@ func (b *builder) layOut(n *node, members []int32, budget float64) (entries floa
 
 	// With k cells to a unit of length, a face touches about 1 + k(width + depth) + k²·area of them.
 	var rims, areas float64
-	for _, m := range members {
+	for i, m := range members {
+		if n.depth > 0 {
+			vector.Prefetch(&b.faces[members[min(i+ahead, len(members)-1)]])
+		}
 		f := &b.faces[m]
 		w := greater(0, float64(min(f.box.Max[0], area.Max[0]))+float64(min(-f.box.Min[0], -area.Min[0])))
 		d := greater(0, float64(min(f.box.Max[1], area.Max[1]))+float64(min(-f.box.Min[1], -area.Min[1])))

@@ -1,6 +1,9 @@
 package column
 
-import "plumbline/spatial"
+import (
+	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
+)
 
 // placed is a face in a cell, with the lower half of its key there.
 type placed struct {
@@ -10,7 +13,9 @@ type placed struct {
 
 // place appends every cell of the grid that each member overlaps.
 func (b *builder) place(n *node, members []int32, out []placed) []placed {
-	for _, m := range members {
+	var o outline
+	for i, m := range members {
+		vector.Prefetch(&b.triangles[b.faces[members[min(i+ahead/2, len(members)-1)]].triangle])
 		f := &b.faces[m]
 		u0, v0 := n.stepOf(f.box.Min[0], f.box.Min[1])
 		u1, v1 := n.stepOf(f.box.Max[0], f.box.Max[1])
@@ -20,7 +25,6 @@ func (b *builder) place(n *node, members []int32, out []placed) []placed {
 			out = append(out, placed{z0*n.nx + x0, m, uint32(box)})
 			continue
 		}
-		var o outline
 		trace := z1 > z0 && u1-u0+v1-v0 > steps && o.set(n, &b.triangles[f.triangle])
 		for z := z0; z <= z1; z++ {
 			from, to := u0, u1

@@ -151,7 +151,7 @@ func (s *search) room(ix *Index, g *Grid) {
 	s.cost.Cells += int32(bit(g.binned == spatial.ColumnBinned)) + n.depth
 	probe := probeKey(u, v, s.y, s.kind.sees())
 	list, floor := n.list(cell), s.floor
-	if len(list) > shortRun {
+	if len(list) > ungated {
 		list = list[n.gates[cell].above(probe, int32(len(list))):]
 	}
 	for i := range list {

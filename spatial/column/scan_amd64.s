@@ -55,6 +55,18 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-49
 	VBROADCASTSD magnitude<>(SB), Y10
 
 window:
+	// Start on the next window, as far as the list goes.
+	LEAQ       -1(CX), AX
+	SHLQ       $4, AX
+	MOVL       $(15*entry__size), DX
+	CMPQ       AX, DX
+	CMOVQGT    DX, AX
+	PREFETCHT0 (SI)(AX*1)
+	MOVL       $(11*entry__size), DX
+	CMPQ       AX, DX
+	CMOVQGT    DX, AX
+	PREFETCHT0 (SI)(AX*1)
+
 	// With four entries or fewer, the window's second half repeats its first, and touches no more memory.
 	LEAQ        64(SI), DX
 	CMPQ        CX, $4

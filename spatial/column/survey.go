@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
 )
 
 // face is what the builders need to know of a triangle.
@@ -16,6 +17,9 @@ type face struct {
 	area     float32 // seen from above
 	triangle int32
 }
+
+// ahead is how many turns early a loop asks for memory that it reads out of order.
+const ahead = 16
 
 // survey sets the room's bounds, and lists its triangles: for the tuned layout highest first and with no walls, which
 // cover no point, and else all of them in ascending order.
@@ -46,6 +50,7 @@ func (ix *Index) survey(g *Grid, parts []Part) ([]face, error) {
 	}
 	faces := make([]face, len(keys))
 	for i, key := range keys {
+		vector.Prefetch(&triangles[uint32(keys[min(i+ahead, len(keys)-1)])])
 		f, t := &faces[i], &triangles[uint32(key)]
 		var bottom float32
 		f.box.Min[0], f.box.Max[0] = span(t[0][0], t[1][0], t[2][0])

@@ -35,7 +35,8 @@ type gates [gateCount / 2]uint64
 
 const (
 	gateCount = 8
-	shortRun  = 8 // a run of at most this many entries has no gates
+	ungated   = 16 // a run of at most this many entries has no gates
+	shortRun  = 8  // such runs are stored together, and shared between neighbours
 )
 
 const divided = -1

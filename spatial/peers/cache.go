@@ -30,7 +30,7 @@ func words(k cache.Key) wordKey {
 	return wordKey{math.Float64bits(k.X), math.Float64bits(k.Z), uint64(k.Source)<<32 | uint64(k.Sub)}
 }
 
-func cacheJob(s *session) error {
+func cacheJob(h *harness) error {
 	table := must(cache.New(cache.Options{Slots: cacheSlots}))
 	worker := table.NewWorker()
 	for i := range uint32(latticeSide * latticeSide) {
@@ -85,7 +85,7 @@ func cacheJob(s *session) error {
 			keys[i] = held[rng.IntN(len(held))]
 		}
 		batches = append(batches, keys)
-		err := s.race(contest{
+		err := h.race(contest{
 			name: fmt.Sprintf("%s, %d B a slot", threads, table.Bytes()/cacheSlots), per: len(batches) * cacheLookups, warm: true,
 			ours: lookups("", "", batches, fromTable),
 			peers: []*runner{

@@ -48,34 +48,34 @@ func (f *floors) answers() (heights []float64) {
 	return heights
 }
 
-func floorJob(s *session) error {
-	return s.eachLevel(func(c contest, f *floors, embree *native) error {
+func floorJob(h *harness) error {
+	return h.eachLevel(func(c contest, f *floors, embree *native) error {
 		f.build()
 		embree.build()
 		c.ours.run, c.peers = timed(f.ask), embree.runners("floor", "floor-answers")
 		c.per, c.warm = len(f.points), true
-		return s.race(c)
+		return h.race(c)
 	})
 }
 
-func floorBuildJob(s *session) error {
-	return s.eachLevel(func(c contest, f *floors, embree *native) error {
+func floorBuildJob(h *harness) error {
+	return h.eachLevel(func(c contest, f *floors, embree *native) error {
 		c.ours.run, c.peers, c.settle = timedAfresh(f.build), embree.runners("build", "floor-answers"), 1
 		// At low quality Embree builds much sooner and answers more slowly, so that is not the index of the floor job.
 		c.peers[0].peer += " at low quality"
-		return s.race(c)
+		return h.race(c)
 	})
 }
 
-func (s *session) eachLevel(race func(contest, *floors, *native) error) error {
+func (h *harness) eachLevel(race func(contest, *floors, *native) error) error {
 	for _, file := range levels {
-		if _, err := os.Stat(filepath.Join(s.levels, file)); err != nil {
-			return fmt.Errorf("the level %s is not in %s; name the folder that holds it with --levels or PLUMBLINE_LEVELS", file, s.levels)
+		if _, err := os.Stat(filepath.Join(h.levels, file)); err != nil {
+			return fmt.Errorf("the level %s is not in %s; name the folder that holds it with --levels or PLUMBLINE_LEVELS", file, h.levels)
 		}
 	}
-	return s.withNative("embree", func(embree *native) error {
+	return h.withNative("embree", func(embree *native) error {
 		for _, file := range levels {
-			level, err := loaders.Load(context.Background(), filepath.Join(s.levels, file), loaders.Options{})
+			level, err := loaders.Load(context.Background(), filepath.Join(h.levels, file), loaders.Options{})
 			if err != nil {
 				return err
 			}

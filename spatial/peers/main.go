@@ -15,11 +15,11 @@ import (
 	"strings"
 )
 
-// job is a line of the table: it makes its contests one after another, and hands each to [session.race].
+// job is a line of the table: it makes its contests one after another, and hands each to [harness.race].
 type job struct {
 	name   string
 	target string
-	run    func(*session) error
+	run    func(*harness) error
 }
 
 var jobs = []job{
@@ -33,8 +33,8 @@ var jobs = []job{
 	{"cache", "3x, at 40 bytes a slot or less", cacheJob},
 }
 
-// session is one run of the harness.
-type session struct {
+// harness is the state of one run.
+type harness struct {
 	home   string // the folder of the script
 	levels string
 	rounds int
@@ -55,13 +55,13 @@ func main() {
 }
 
 func run(args []string) error {
-	s := session{home: cmp.Or(os.Getenv("PLUMBLINE_PEERS"), "."), log: io.Discard}
+	h := harness{home: cmp.Or(os.Getenv("PLUMBLINE_PEERS"), "."), log: io.Discard}
 	flags := flag.NewFlagSet("run", flag.ExitOnError)
 	asJSON := flags.Bool("json", false, "print a JSON object for each row")
 	verbose := flags.Bool("verbose", false, "show the time of every configuration that is tried")
 	profile := flags.String("profile", "", "write a CPU profile of the Go side to this `file`")
-	flags.IntVar(&s.rounds, "rounds", 9, "the runs of each side, of which the median counts")
-	flags.StringVar(&s.levels, "levels", cmp.Or(os.Getenv("PLUMBLINE_LEVELS"), filepath.Join(s.home, "../../../shared/corpus/levels")),
+	flags.IntVar(&h.rounds, "rounds", 9, "the runs of each side, of which the median counts")
+	flags.StringVar(&h.levels, "levels", cmp.Or(os.Getenv("PLUMBLINE_LEVELS"), filepath.Join(h.home, "../../../shared/corpus/levels")),
 		"the `folder` that holds the levels; also $PLUMBLINE_LEVELS")
 	flags.Usage = func() {
 		fmt.Fprintf(flags.Output(), "usage: spatial/peers/run [options] [job ...]\njobs, all by default: %s\n", jobNames())
@@ -75,11 +75,11 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	if s.rounds < 1 {
-		return fmt.Errorf("--rounds is %d; give 1 or more", s.rounds)
+	if h.rounds < 1 {
+		return fmt.Errorf("--rounds is %d; give 1 or more", h.rounds)
 	}
 	if *verbose {
-		s.log = os.Stderr
+		h.log = os.Stderr
 	}
 	if *profile != "" {
 		f, err := os.Create(*profile)
@@ -98,11 +98,11 @@ func run(args []string) error {
 	}
 	var failures []error // a job that cannot run does not stop the others
 	for _, j := range chosen {
-		s.rows = nil
-		if err := j.run(&s); err != nil {
+		h.rows = nil
+		if err := j.run(&h); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", j.name, err))
 		}
-		write(os.Stdout, j, s.rows)
+		write(os.Stdout, j, h.rows)
 	}
 	return errors.Join(failures...)
 }

@@ -16,7 +16,7 @@ const (
 	cubeReach  = 3
 )
 
-func movingJob(s *session) error {
+func movingJob(h *harness) error {
 	rng := rand.New(rand.NewPCG(cubes, 3))
 	random := func(from, to float32) spatial.Vec3F {
 		return spatial.Vec3F{rng.Float32(), rng.Float32(), rng.Float32()}.Scale(to - from).Add(spatial.Vec3F{from, from, from})
@@ -46,7 +46,7 @@ func movingJob(s *session) error {
 			return answers
 		},
 	}
-	return s.withNative("moving", func(boost *native) error {
+	return h.withNative("moving", func(boost *native) error {
 		peers := boost.runners("tick", "tick-answers")
 		give(boost, "margin", []float32{cubeMargin})
 		give(boost, "boxes", boxes)
@@ -55,7 +55,7 @@ func movingJob(s *session) error {
 		}
 		// The cubes set off over sixteen ticks. Together, they would leave their fat boxes in waves.
 		flying := 0
-		return s.race(contest{name: "a tick", ours: ours, peers: peers, settle: 24, advance: func() {
+		return h.race(contest{name: "a tick", ours: ours, peers: peers, settle: 24, advance: func() {
 			flying = min(cubes, flying+cubes/16)
 			for id := range flying {
 				fly(&boxes[id], &speeds[id])

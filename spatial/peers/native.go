@@ -26,8 +26,8 @@ type native struct {
 }
 
 // withNative runs work beside the program that is built from native/NAME.cpp.
-func (s *session) withNative(name string, work func(*native) error) error {
-	compile := exec.Command("bash", filepath.Join(s.home, "run"), "--compile", name)
+func (h *harness) withNative(name string, work func(*native) error) error {
+	compile := exec.Command("bash", filepath.Join(h.home, "run"), "--compile", name)
 	compile.Stderr = os.Stderr
 	path, err := compile.Output()
 	if err != nil {

@@ -28,8 +28,8 @@ type packed struct {
 	boost          *native
 }
 
-func (s *session) withPacked(work func(*packed) error) error {
-	return s.withNative("packed", func(boost *native) error {
+func (h *harness) withPacked(work func(*packed) error) error {
+	return h.withNative("packed", func(boost *native) error {
 		p := &packed{boxes: squares(1_000_000, 0), found: make([]int32, 1_000_000), boost: boost}
 		give(boost, "boxes", p.boxes)
 		return work(p)
@@ -75,22 +75,22 @@ func (p *packed) nearestAnswers() []float64 {
 	return answers
 }
 
-func bulkLoadJob(s *session) error {
-	return s.withPacked(func(p *packed) error {
+func bulkLoadJob(h *harness) error {
+	return h.withPacked(func(p *packed) error {
 		p.setQueries(1000, 0)
 		ours := &runner{run: timedAfresh(p.build), answers: p.searchAnswers}
-		return s.race(contest{name: "a million boxes", ours: ours, peers: p.boost.runners("build", "search-answers"), settle: 1})
+		return h.race(contest{name: "a million boxes", ours: ours, peers: p.boost.runners("build", "search-answers"), settle: 1})
 	})
 }
 
-func searchJob(s *session) error {
-	return s.withPacked(func(p *packed) error {
+func searchJob(h *harness) error {
+	return h.withPacked(func(p *packed) error {
 		p.build()
 		p.boost.build()
 		race := func(name string, queries int, grow float32) error {
 			p.setQueries(queries, grow)
 			ours := &runner{run: timed(p.search), answers: p.searchAnswers}
-			return s.race(contest{name: name, ours: ours, peers: p.boost.runners("search", "search-answers"), per: queries, warm: true})
+			return h.race(contest{name: name, ours: ours, peers: p.boost.runners("search", "search-answers"), per: queries, warm: true})
 		}
 		if err := race("small boxes", 1<<14, 0); err != nil {
 			return err
@@ -99,12 +99,12 @@ func searchJob(s *session) error {
 	})
 }
 
-func nearestJob(s *session) error {
-	return s.withPacked(func(p *packed) error {
+func nearestJob(h *harness) error {
+	return h.withPacked(func(p *packed) error {
 		p.build()
 		p.boost.build()
 		p.setQueries(1<<14, 0)
-		return s.race(contest{
+		return h.race(contest{
 			name: "10 nearest", ours: &runner{run: timed(p.nearest), answers: p.nearestAnswers},
 			peers: p.boost.runners("nearest", "nearest-answers"), per: len(p.queries), warm: true, tolerance: 1e-4,
 		})

@@ -25,7 +25,7 @@ type pointIndex interface {
 	circle(c spatial.Sphere2F, out []int32) []int32
 }
 
-func pointsJob(s *session) error {
+func pointsJob(h *harness) error {
 	rng := rand.New(rand.NewPCG(1, 2))
 	at, steps := make([]spatial.Vec2F, pointCount), make([]spatial.Vec2F, pointCount)
 	for i := range at {
@@ -69,7 +69,7 @@ func pointsJob(s *session) error {
 		enter("orb quadtree", "points removed and added", &orbTree{}),
 		enter("orb quadtree", "built afresh each tick", &orbTree{afresh: true}),
 	)
-	return s.race(c)
+	return h.race(c)
 }
 
 type hashedPoints struct{ *hashgrid.Grid }

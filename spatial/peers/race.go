@@ -45,10 +45,10 @@ const (
 var errDiffer = errors.New("the answers differ")
 
 // race runs every side in turn, round after round, and adds a row for each peer's fastest configuration.
-func (s *session) race(c contest) error {
+func (h *harness) race(c contest) error {
 	field := append([]*runner{c.ours}, c.peers...)
 	runtime.GC()
-	for round := -c.settle; round < s.rounds; round++ {
+	for round := -c.settle; round < h.rounds; round++ {
 		if c.advance != nil {
 			c.advance()
 		}
@@ -68,7 +68,7 @@ func (s *session) race(c contest) error {
 		}
 	}
 	for _, r := range c.peers {
-		fmt.Fprintf(s.log, "%s: %s, %s: %s in %d runs\n", c.name, r.peer, r.config, duration(c.each(r)), len(r.times))
+		fmt.Fprintf(h.log, "%s: %s, %s: %s in %d runs\n", c.name, r.peer, r.config, duration(c.each(r)), len(r.times))
 	}
 	want := c.ours.answers()
 	for _, r := range field[1:] {
@@ -78,7 +78,7 @@ func (s *session) race(c contest) error {
 		if err := c.compare(want, r.answers()); err != nil {
 			return fmt.Errorf("%s, against %s, %s: %w", c.name, r.peer, r.config, err)
 		}
-		s.rows = append(s.rows, row{c.name, r.peer, r.config, c.each(c.ours), c.each(r)})
+		h.rows = append(h.rows, row{c.name, r.peer, r.config, c.each(c.ours), c.each(r)})
 	}
 	return nil
 }

@@ -68,18 +68,6 @@ func (t *Tree[T, V]) sweep(ids []int32, box *limits[T], mask uint32, b *batch) {
 	t.sweepPlain(ids, box, mask, b)
 }
 
-func prefetchNode[T spatial.Float](n *node, rows []row[T]) {
-	prefetch(unsafe.Pointer(n), unsafe.Sizeof(*n))
-	prefetch(unsafe.Pointer(&rows[0]), uintptr(len(rows))*unsafe.Sizeof(rows[0]))
-}
-
-func prefetchBox[T spatial.Float, V spatial.Vec[T]](b *spatial.Box[T, V]) {
-	prefetch(unsafe.Pointer(b), unsafe.Sizeof(*b))
-}
-
-//go:noescape
-func prefetch(p unsafe.Pointer, bytes uintptr)
-
 //go:noescape
 func compareAVX(low, high unsafe.Pointer, count int, limits unsafe.Pointer) slots
 

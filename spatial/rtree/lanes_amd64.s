@@ -192,16 +192,3 @@ axis:
 	VZEROUPPER
 	MOVL         AX, ret+32(FP)
 	RET
-
-// func prefetch(p unsafe.Pointer, bytes uintptr)
-TEXT ·prefetch(SB), NOSPLIT, $0-16
-	MOVQ p+0(FP), SI
-	MOVQ bytes+8(FP), CX
-	PREFETCHT0 -1(SI)(CX*1)
-
-line:
-	PREFETCHT0 (SI)
-	ADDQ       $64, SI
-	SUBQ       $64, CX
-	JGT        line
-	RET

@@ -25,7 +25,3 @@ func extremes[T spatial.Float](rows []row[T], used int, out *[6]T) { extremesPla
 func (t *Tree[T, V]) sweep(ids []int32, box *limits[T], mask uint32, b *batch) {
 	t.sweepPlain(ids, box, mask, b)
 }
-
-func prefetchNode[T spatial.Float](*node, []row[T]) {}
-
-func prefetchBox[T spatial.Float, V spatial.Vec[T]](*spatial.Box[T, V]) {}

@@ -4,10 +4,16 @@ import (
 	"math/bits"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
 )
 
 // A dynamic tree's leaves and true bounds are scattered in memory, and waiting for them is most of a query's time.
 // So a search asks for each a step before it needs it.
+
+func prefetchNode[T spatial.Float](n *node, rows []row[T]) {
+	vector.Prefetch(n)
+	vector.PrefetchAll(rows)
+}
 
 func (t *Tree[T, V]) fetchLeaves(parent *node, wanted slots) {
 	for ; wanted != 0; wanted &= wanted - 1 {
@@ -19,7 +25,7 @@ func (t *Tree[T, V]) fetchLeaves(parent *node, wanted slots) {
 // postpone leaves a leaf's candidates for later, and settles those of the leaf before.
 func (t *Tree[T, V]) postpone(s *search[T, V], leaf int32, candidates slots) {
 	for n, rest := &t.nodes[leaf], candidates; rest != 0; rest &= rest - 1 {
-		prefetchBox(&t.exact[n.ref[bits.TrailingZeros32(rest)%Width]])
+		vector.Prefetch(&t.exact[n.ref[bits.TrailingZeros32(rest)%Width]])
 	}
 	if n := &t.nodes[s.leaf]; s.candidates != 0 && !s.full {
 		s.emit(n, t.refine(s, n, s.candidates))

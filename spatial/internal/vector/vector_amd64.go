@@ -2,6 +2,8 @@
 
 package vector
 
+import "unsafe"
+
 // Enabled reports whether the processor has AVX2, with the bit instructions of its generation.
 var Enabled = hasAVX2()
 
@@ -19,3 +21,12 @@ var Packed = func() (table [256]uint64) {
 }()
 
 func hasAVX2() bool
+
+// Prefetch starts to bring a value into the processor's cache, and does not wait for it.
+func Prefetch[T any](p *T) { prefetch(unsafe.Pointer(p), unsafe.Sizeof(*p)) }
+
+// PrefetchAll is [Prefetch] for a slice that is not empty.
+func PrefetchAll[T any](s []T) { prefetch(unsafe.Pointer(&s[0]), uintptr(len(s))*unsafe.Sizeof(s[0])) }
+
+//go:noescape
+func prefetch(p unsafe.Pointer, bytes uintptr)

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package vector
+
+// Prefetch does nothing on this processor.
+func Prefetch[T any](*T) {}
+
+// PrefetchAll does nothing on this processor.
+func PrefetchAll[T any]([]T) {}
