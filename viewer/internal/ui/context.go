@@ -134,6 +134,7 @@ func (c *Context) Begin(in Input) Rect {
 	}
 	c.prev, c.in = c.in, in
 	c.aim()
+	clear(c.shown) // or its pictures would stay in memory, and a closed level with them
 	c.cmds, c.shown = c.shown[:0], c.cmds
 	c.regions = c.regions[:0]
 	clear(c.seen)
