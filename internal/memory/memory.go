@@ -32,19 +32,19 @@ func Obey(stop func(error)) {
 	saveAddresses()
 	if free, _ := left(); free != uncapped && free > 0 {
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), measure("total")+free/4*3))
-		go func() { stop(watch(measure("total") + free/8*7)) }()
+		go func() { stop(watch(measure("total")+free/2, free/16+2*small)) }()
 	}
 }
 
-// watch returns when the process holds more than a mark, even with its garbage gone, and is close to its cap.
-func watch(mark int64) error {
+// watch returns when the process holds more than a mark, and even with its garbage gone has less than a margin left.
+func watch(mark, margin int64) error {
 	for range time.Tick(10 * time.Millisecond) {
 		if measure("total")-measure("heap/released") < mark {
 			continue
 		}
-		if free, limit := left(); free < limit/16 {
+		if free, limit := left(); free < margin {
 			debug.FreeOSMemory()
-			if free, _ = left(); free < limit/16 {
+			if free, _ = left(); free < margin {
 				return fmt.Errorf("this work needs more than the memory limit of %d MB; raise the limit, or give it a smaller level, log or crowd", limit/1e6)
 			}
 		}

@@ -27,7 +27,7 @@ func TestWatchNamesTheCapOnceItIsNear(t *testing.T) {
 	free := int64(100e6)
 	left = func() (int64, int64) { free -= 10e6; return free, 1000e6 }
 	defer func() { left = systemLeft }()
-	if err := watch(0); free != 50e6 || !strings.Contains(fmt.Sprint(err), "memory limit of 1000 MB") {
+	if err := watch(0, 65e6); free != 50e6 || !strings.Contains(fmt.Sprint(err), "memory limit of 1000 MB") {
 		t.Errorf("with %d bytes free: %v", free, err)
 	}
 }
