@@ -1,0 +1,239 @@
+package app
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"weak"
+
+	"plumbline/internal/play"
+	"plumbline/loaders"
+	"plumbline/viewer/internal/ui"
+	"plumbline/viewer/internal/ui/uitest"
+)
+
+var (
+	randomActions = flag.Int("random.actions", 120, "the length of TestRandomUse; from 1,000 on it also opens the built-in level")
+	randomSeed    = flag.Uint64("random.seed", 1, "the seed of TestRandomUse")
+)
+
+// TestRandomUse plays random input. Nothing may panic or hang, and the window must end no larger than it began.
+// Background work comes back when it will, so a seed repeats a run only roughly.
+func TestRandomUse(t *testing.T) {
+	u := newRandomUser(t)
+	u.rest()
+	heap, goroutines := liveHeap(), runtime.NumGoroutine()
+	var levels []weak.Pointer[loaders.Level]
+	defer func() {
+		if fault := recover(); fault != nil {
+			t.Logf("the last actions:\n%s", strings.Join(u.history[max(0, len(u.history)-25):], "\n"))
+			panic(fault)
+		}
+	}()
+	for i := range *randomActions {
+		began := time.Now()
+		u.act()
+		if s := u.app.stage; !slices.Contains(levels, weak.Make(s.Level)) {
+			levels = append(levels, weak.Make(s.Level))
+		}
+		if i%16 == 0 {
+			u.Picture()
+		}
+		if took := time.Since(began); took > 2*time.Second {
+			t.Logf("action %d took %v: %s", i, took, u.history[len(u.history)-1])
+		}
+	}
+	u.rest()
+	const slack = 48 << 20 // the picture may be at a better quality than at first
+	if now := liveHeap(); now > heap+slack {
+		t.Errorf("the heap grew from %d to %d MB", heap>>20, now>>20)
+	}
+	for _, level := range levels {
+		if held := level.Value(); held != nil {
+			t.Errorf("%s was closed, and is still in memory", held.Name)
+		}
+	}
+	u.Until(func() bool { return runtime.NumGoroutine() <= goroutines })
+	t.Logf("heap %d MB, then %d MB; %d goroutines, then %d", heap>>20, liveHeap()>>20, goroutines, runtime.NumGoroutine())
+}
+
+func liveHeap() uint64 {
+	runtime.GC()
+	runtime.GC() // the first only empties pools
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+// randomUser works in a folder of its own, which is the only one that its window opens files from.
+type randomUser struct {
+	*uitest.Driver
+	*rand.Rand
+	t       *testing.T
+	app     *App
+	folder  string
+	files   map[string]string // their first contents
+	history []string
+}
+
+func newRandomUser(t *testing.T) *randomUser {
+	u := &randomUser{t: t, Rand: rand.New(rand.NewPCG(*randomSeed, 0)), folder: t.TempDir(), files: map[string]string{
+		"yard.gltf": read(t, "testdata/yard.gltf"), "cut.glb": "glTF", "empty.gltf": `{"asset":{"version":"2.0"}}`, "empty.jsonl": "",
+	}}
+	for _, path := range []string{"coverage/hole.gltf", "coverage/trap.gltf", "floors/tie.gltf", "logs/storeys.gltf", "logs/v1.jsonl",
+		"logs/wrong-storey.jsonl", "logs/buffer-full.jsonl", "logs/cache-key.jsonl", "../internal/recording/testdata/v1.plumb"} {
+		u.files[filepath.Base(path)] = read(t, filepath.Join("../../../testdata", path))
+	}
+	t.Chdir(u.folder)
+	for name, text := range u.files {
+		write(t, name, text)
+	}
+	u.app = New(Config{Files: []string{"yard.gltf"}, Clipboard: &ui.MemoryClipboard{}, Landscape: true})
+	u.app.features = slices.Insert(u.app.features, 0, feature{open: func(paths []string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return filepath.IsAbs(path) && filepath.Dir(path) != u.folder })
+	}})
+	t.Cleanup(func() {
+		if err := u.app.Close(0, 0); err != nil {
+			t.Error(err)
+		}
+	})
+	u.Driver = uitest.New(t, 1024, 640, u.app.Frame)
+	return u
+}
+
+// rest brings the window to the same state, whatever has happened: a small level, paused, in the first view.
+func (u *randomUser) rest() {
+	write(u.t, "rest.gltf", u.files["yard.gltf"])
+	defer os.Remove("rest.gltf") //nolint:errcheck // the folder goes anyway
+	u.In = ui.Input{Size: ui.Point{X: 1024, Y: 640}, Scale: 1, Time: u.In.Time, Dropped: []string{"rest.gltf"}}
+	u.app.view = 0
+	u.Step(1)
+	u.Until(func() bool {
+		u.app.playback.playing = false
+		return u.app.pending == 0
+	})
+	u.Step(2)
+	if u.app.stage.Level.Name != "rest.gltf" {
+		u.t.Fatalf("the window no longer opens a level; it shows %q", u.Texts())
+	}
+}
+
+func oneOf[T any](u *randomUser, choices ...T) T { return choices[u.IntN(len(choices))] }
+
+func (u *randomUser) note(format string, args ...any) {
+	u.history = append(u.history, fmt.Sprintf(format, args...))
+}
+
+// aim moves to some control or text, or to anywhere in and around the window.
+func (u *randomUser) aim() {
+	r, what := ui.Rect{X: -20, Y: -20, W: u.In.Size.X + 40, H: u.In.Size.Y + 40}, "anywhere"
+	texts := slices.DeleteFunc(slices.Clone(u.Frame.Cmds), func(c ui.Cmd) bool {
+		return c.Kind != ui.TextCmd && c.Kind != ui.NameCmd || c.Rect.Intersect(c.Clip).Empty()
+	})
+	if len(texts) > 0 && u.IntN(4) > 0 {
+		text := oneOf(u, texts[oneOf(u, 0, 0, max(0, len(texts)-12)):]...) // menus and dialogs are drawn last
+		r, what = text.Rect.Intersect(text.Clip), text.Text
+	}
+	u.Move(ui.Point{X: r.X + r.W*u.Float32(), Y: r.Y + r.H*u.Float32()})
+	u.note("to %q at %v", what, u.In.Pointer)
+}
+
+var (
+	randomKeys = strings.Fields(`1 2 3 4 5 6 7 1 2 3 4 5 6 7 Space Space Escape Escape Escape Enter Tab Backspace Delete Period Comma
+		Minus Equal BracketLeft BracketRight ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown F1 F5 F12
+		A B C D E F G H I J K L M N O P Q R S T U V W X Y Z`)
+	randomTexts = []string{"0", "-1", "3", "0.001", "64", "1e30", "NaN", "1,2,3", "1e38,0,-1e38", "Floor", "*", "?", "%s", "é漢\x1b", strings.Repeat("w", 300)}
+)
+
+func (u *randomUser) act() {
+	button := oneOf(u, ui.LeftButton, ui.LeftButton, ui.LeftButton, ui.LeftButton, ui.LeftButton, ui.MiddleButton, ui.RightButton)
+	u.In.Mods = oneOf(u, 0, 0, 0, 0, 0, 0, 0, ui.Shift, ui.Ctrl, ui.Alt)
+	switch n := u.IntN(100); {
+	case n < 50:
+		u.In.Down = [3]bool{}
+		u.aim()
+		u.note("click %d, modifiers %d", button, u.In.Mods)
+		for range oneOf(u, 1, 1, 1, 2) {
+			for _, down := range []bool{true, false} {
+				u.In.Down[button] = down
+				u.Step(1)
+			}
+		}
+	case n < 58: // the button stays down through whatever comes before the next click
+		u.aim()
+		u.note("drag %d, modifiers %d", button, u.In.Mods)
+		u.In.Down[button] = true
+		u.Step(1)
+		u.aim()
+	case n < 78:
+		u.In.Keys = []ui.Key{ui.Key(oneOf(u, randomKeys...))}
+		u.In.Held = u.In.Keys
+		u.note("key %v, modifiers %d", u.In.Keys, u.In.Mods)
+	case n < 85:
+		u.aim()
+		u.In.Wheel = ui.Point{X: oneOf[float32](u, 0, 0, 3), Y: oneOf[float32](u, -200, -10, -3, -1, 1, 3, 200)}
+		u.note("wheel %v", u.In.Wheel)
+	case n < 90:
+		u.In.Runes, u.In.Keys = []rune(oneOf(u, randomTexts...)), oneOf(u, nil, []ui.Key{ui.KeyEnter})
+		u.note("type %.20q %v", string(u.In.Runes), u.In.Keys)
+	case n < 93: // a tiling window manager ignores the least size
+		u.In.Size = oneOf(u, ui.Point{X: 1024, Y: 640}, ui.Point{X: 1024, Y: 1400}, ui.Point{X: 1301, Y: 903},
+			ui.Point{X: 1 + 1100*u.Float32(), Y: 1 + 700*u.Float32()})
+		u.In.Scale = oneOf[float32](u, 1, 1, 1, 1.25)
+		u.note("resize to %v by %v", u.In.Size, u.In.Scale)
+	case n < 96:
+		u.drop()
+	case n < 97:
+		u.rewrite()
+	default:
+		u.note("wait")
+		u.In.Time += time.Second
+		for tries := 0; tries < 20 && u.app.pending > 0; tries++ {
+			time.Sleep(5 * time.Millisecond)
+			u.Step(1)
+		}
+	}
+	u.Step(1)
+	if crowd := u.app.stage.Crowd; crowd != nil && crowd.Entities() > 300 {
+		crowd.SetEntities(300) // more would only slow the test
+	}
+	u.In.Held = nil
+}
+
+// drop opens one or two files, which may be ones that the window has saved.
+func (u *randomUser) drop() {
+	among := func(pattern string) string {
+		paths, _ := filepath.Glob(pattern) // the patterns are well formed
+		return oneOf(u, paths...)
+	}
+	choices := [][]string{{among("*.gltf")}, {among("*.plumb")}, {among("*.jsonl")}, {"storeys.gltf", among("*.jsonl")}, {among("*"), among("*")}}
+	if *randomActions >= 1000 {
+		choices = append(choices, []string{play.BuiltIn})
+	}
+	u.In.Dropped = oneOf(u, choices...)
+	u.note("drop %v", u.In.Dropped)
+}
+
+// rewrite replaces the open file, with a half of itself or with another of its kind.
+func (u *randomUser) rewrite() {
+	name := filepath.Base(u.app.opener.current.path)
+	text, ok := u.files[name]
+	if !ok {
+		return
+	}
+	choices := []string{text, text, text[:len(text)/2]}
+	if filepath.Ext(name) == ".gltf" {
+		choices = append(choices, u.files["trap.gltf"], u.files["empty.gltf"])
+	}
+	text = oneOf(u, choices...)
+	write(u.t, name, text)
+	u.In.Keys, u.In.Mods = []ui.Key{"F5"}, 0
+	u.note("rewrite %s with %d bytes", name, len(text))
+}
