@@ -266,8 +266,9 @@ func drawRay(s *Stage, c *Canvas, x *world.Explanation) {
 	c.Line(e.A, end, style)
 	c.Marker(e.A, render.Circle, 6, style)
 	if x.Answer.Hit {
-		style.Color = palette.Hit
-		c.Loop(s.Level.Triangles[x.Answer.Triangle][:], style)
+		if style.Color = palette.Hit; !x.Answer.OnEntity {
+			c.Loop(s.Level.Triangles[x.Answer.Triangle][:], style)
+		}
 		c.Marker(end, render.Ring, 12, style)
 	}
 	c.Label(end, text, style)

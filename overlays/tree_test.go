@@ -1,12 +1,14 @@
 package overlays
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
 	"plumbline/internal/figure"
 	"plumbline/internal/render"
 	"plumbline/internal/workload"
+	"plumbline/internal/world"
 	"plumbline/spatial"
 )
 
@@ -20,6 +22,18 @@ func TestTreePictures(t *testing.T) {
 	tree.ProbeRay = false
 	s.Selected = Target{Kind: TreeNode, ID: tree.Map(s).leafOf[s.Level.Meshes[houseDeck].First]}
 	golden(t, "tree-leaf", s)
+}
+
+func TestARayThatEndsOnAnEntityIsDrawn(t *testing.T) {
+	s := houseStage(t, "rtree")
+	x := &world.Explanation{Event: workload.Event{Op: workload.Ray, R: 9}}
+	x.Answer = workload.Answer{Hit: true, OnEntity: true, Value: 2, Triangle: -1}
+	var hit, missed Canvas
+	drawRay(s, &hit, x)
+	x.Answer.Hit = false
+	if drawRay(s, &missed, x); reflect.DeepEqual(hit.Marks, missed.Marks) {
+		t.Error("the hit is drawn like a miss")
+	}
 }
 
 func TestTreeFatesAgreeWithTheQuery(t *testing.T) {
