@@ -26,6 +26,7 @@ type visible struct {
 const fewTriangles = 50_000
 
 type culler struct {
+	coarse   float64 // Quality.Coarse, as far as this view needs it
 	ids      []int32
 	mixtures [][]mixture // by item and cluster, for items that hide parts or have two-sided ones; kept until they change
 	unsorted []visible
@@ -58,6 +59,8 @@ func (r *Renderer) cull() {
 			c.unsorted = append(c.unsorted, visible{item: int32(i), cluster: id, clipped: cut})
 		}
 	}
+	// Where clusters are few for the picture's size, it is the samples that cost, and large stand-ins would save little.
+	c.coarse = min(r.quality.Coarse, 4+400*float64(len(c.unsorted))/float64(len(r.samples)))
 	const shortest = 1024
 	r.inBands(len(c.unsorted), min(wideBands, len(c.unsorted)/shortest+1), (*Renderer).considerBand)
 	c.unsorted = slices.DeleteFunc(c.unsorted, func(v visible) bool { return v.count == 0 })
@@ -168,8 +171,8 @@ func (r *Renderer) consider(seen *visible, c *cluster) {
 			return
 		}
 		seen.nearness, seen.middle = float32(w*(1+1e-6)), float32(at.z)
-		seen.speck = 2*rx < r.quality.Coarse/4 && 2*ry < r.quality.Coarse/4
-		seen.coarse = c.coarseCount > 0 && 2*rx < r.quality.Coarse && 2*ry < r.quality.Coarse
+		seen.speck = 2*rx < r.culler.coarse/4 && 2*ry < r.culler.coarse/4
+		seen.coarse = c.coarseCount > 0 && 2*rx < r.culler.coarse && 2*ry < r.culler.coarse
 	} else {
 		seen.right, seen.bottom, seen.nearness, seen.clipped = int32(v.width), int32(v.height), math.MaxFloat32, true
 	}

@@ -15,15 +15,18 @@ const (
 // ladder is the qualities for a moving picture, dearest first.
 var ladder = [...]Quality{
 	{Resolution: 1},
-	{Resolution: 1, Coarse: 4},
-	{Resolution: 1, Coarse: 7},
-	{Resolution: 1, Coarse: 11},
-	{Resolution: 0.75, Coarse: 11},
-	{Resolution: 0.6, Coarse: 12},
-	{Resolution: 0.5, Coarse: 14},
+	{Resolution: 1, Coarse: 6},
+	{Resolution: 1, Coarse: 12},
+	{Resolution: 1, Coarse: 20},
+	{Resolution: 0.8, Coarse: 20},
+	{Resolution: 0.65, Coarse: 20},
+	{Resolution: 0.5, Coarse: 20},
 	{Resolution: 0.4, Coarse: 20},
 	{Resolution: 0.3, Coarse: 28},
 }
+
+// lastSharp is the last rung at full resolution.
+const lastSharp = 3
 
 // Governor picks a quality from recent frame times. The zero Governor is ready to use.
 type Governor struct {
@@ -57,8 +60,12 @@ func (g *Governor) Observe(took time.Duration) {
 	if budget <= 0 {
 		budget = 20 * time.Millisecond
 	}
+	limit := budget
+	if g.rung == lastSharp {
+		limit = budget * 7 / 5 // a blurred picture is worse than a few frames fewer
+	}
 	switch {
-	case took > budget:
+	case took > limit:
 		g.over, g.under = g.over+1, 0
 	case took < budget*6/10:
 		g.over, g.under = 0, g.under+1
