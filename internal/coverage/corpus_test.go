@@ -41,7 +41,8 @@ func TestCuttingATriangleMakesOneHole(t *testing.T) {
 			options := Options{UnitsPerMetre: c.metre}
 			options.Spawns = run(t, l, options).Start.Points
 			before, done, parted := run(t, l, options), 0, 0
-			for _, id := range cuttable(t, l, before) {
+			ids, littered := cuttable(t, l, before)
+			for _, id := range ids {
 				if done == max(*cuts, 1) {
 					break
 				}
@@ -55,7 +56,12 @@ func TestCuttingATriangleMakesOneHole(t *testing.T) {
 				}
 				done++
 				fresh := serious(Compare(before.Findings, after.Findings).New)
-				if len(fresh) != 1 || fresh[0].Kind != Hole || fresh[0].Bounds.Grow(float32(c.metre/2)).SquaredDistance(incentre(&was)) > 0 {
+				there := slices.ContainsFunc(fresh, func(f Finding) bool {
+					return f.Kind == Hole && (littered[id] || f.Bounds.Grow(float32(c.metre/2)).SquaredDistance(incentre(&was)) == 0)
+				})
+				// What lay on the triangle parts the gap into several.
+				elsewhere := slices.ContainsFunc(fresh, func(f Finding) bool { return was.Closest(f.Pos).Sub(f.Pos.D()).Len() > c.metre/2 })
+				if !there || len(fresh) > 1 && (elsewhere || !littered[id]) {
 					t.Errorf("without triangle %d, %v, these are new:%s", id, was, describe(fresh))
 				}
 			}
@@ -80,10 +86,10 @@ func inradiusOf(t *spatial.Triangle) float64 {
 }
 
 // cuttable returns, shuffled, the reachable triangles that are wider than the agent, have nothing beneath them and
-// nothing on their middle, and touch no hole or spawn point.
-func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
+// nothing on their middle, and touch no hole or spawn point. Littered ones have something on another part.
+func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32, littered map[int32]bool) {
 	g, metre, random := walktest.Ground(t, l), float32(r.UnitsPerMetre), walk.Rand(7)
-	wide, apart := 0, 0
+	wide, apart, littered := 0, 0, map[int32]bool{}
 	for id := range l.Triangles {
 		face := &l.Triangles[id]
 		if inradiusOf(face) < 0.305*r.UnitsPerMetre || r.At(incentre(face)).Class != ReachableFloor {
@@ -102,6 +108,10 @@ func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
 			p := incentre(face).Lerp(face[k%3].Lerp(face[(k+1)%3], random.Fraction()), 0.98*float32(math.Sqrt(float64(random.Fraction()))))
 			over, _ := g.Columns.Room(raised(p, float64(2*metre)), nil)
 			under, _ := g.Columns.Room(raised(p, float64(-metre/1000)), nil)
+			for under.Found && l.Triangles[under.Triangle].Normal()[1] < 0 && p[1]-under.Y > 3.1*metre { // the shell's underside
+				under, _ = g.Columns.Room(below(vec{p[0], under.Y, p[2]}), nil)
+			}
+			littered[int32(id)] = littered[int32(id)] || over.Triangle != int32(id)
 			free = !under.Found && (over.Triangle == int32(id) || p.Sub(incentre(face)).Len() > metre*0.6)
 		}
 		if free {
@@ -111,7 +121,7 @@ func cuttable(t *testing.T, l *loaders.Level, r *Report) (ids []int32) {
 		}
 	}
 	t.Logf("%d reachable triangles are wide enough, %d of those touch no hole, and %d of those have nothing beneath", wide, apart, len(ids))
-	return ids
+	return ids, littered
 }
 
 // lostBeyond reports whether more than a square metre of floor outside a triangle is no longer reachable both ways.

@@ -162,10 +162,11 @@ func (a *audit) tolerance(face int32) float64 {
 // fallsThrough reports whether the agent can walk off a lip and touch nothing ever after, and records where.
 func (p *probe) fallsThrough(l *lip, from float64) bool {
 	start := l.at.add(l.outward.scale(from + p.radius))
-	if p.floor(start, l.y+p.knee).Found {
+	if p.catches(start, l.y) {
 		return false
 	}
 	p.silhouette(start, start, 2.5*p.radius, math.Inf(-1), l.y+p.knee)
+	p.obstacles = slices.DeleteFunc(p.obstacles, func(o obstacle) bool { return p.isKeel(o.face, l.y) })
 	void, _, fits := p.settle(start, p.radius)
 	if !fits || p.looksFloored(void, l.y) {
 		return false
@@ -190,6 +191,22 @@ func (p *probe) fallsThrough(l *lip, from float64) bool {
 		}
 	}
 	return p.endsSlide(l) && p.passes(void, void, l.y, l.y+p.crown) && !p.hidden(l.at.at(l.y+p.knee), void.at(l.y+p.knee)) && p.slidesTo(l)
+}
+
+// catches reports whether there is anything to land on under a point of a floor.
+func (a *audit) catches(at xz, y float64) bool {
+	hit := a.floor(at, y+a.knee)
+	for hit.Found && a.isKeel(hit.Triangle, y) {
+		hit = a.floor(at, float64(below(at.at(float64(hit.Y)))[1]))
+	}
+	return hit.Found
+}
+
+// isKeel reports whether a face looks down from beyond the safe drop. Seen through a gap, it is the inside of the
+// level's shell and no floor.
+func (a *audit) isKeel(id int32, y float64) bool {
+	f := &a.faces[id]
+	return f.is&(up|wall) == 0 && float64(f.bounds.Max[1]) < y-a.drop
 }
 
 // endsSlide reports whether a lip is the lower edge of a steep slope.

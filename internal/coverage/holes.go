@@ -70,7 +70,7 @@ func some(list []int32, n int) (out []int32) {
 func (a *audit) isVoid(from, to xz, y float64) bool {
 	length := to.sub(from).len()
 	for d := 0.0; d < length; d += max(a.step/2, d/64) {
-		if a.floor(from.lerp(to, d/length), y+a.knee).Found {
+		if a.catches(from.lerp(to, d/length), y) {
 			return false
 		}
 	}
@@ -82,7 +82,7 @@ func (a *audit) farSide(l *lip) xz {
 	at := l.void
 	for d := a.step / 2; d < a.width; d += max(a.step/2, d/16) {
 		next := l.void.add(l.outward.scale(d))
-		if !a.isVoid(at, next, l.y) || a.floor(next, l.y+a.knee).Found {
+		if !a.isVoid(at, next, l.y) || a.catches(next, l.y) {
 			return at
 		}
 		at = next
