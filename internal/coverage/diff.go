@@ -16,7 +16,7 @@ func (d *Diff) IsNew(id string) bool {
 
 // Compare matches findings by id. One whose id is gone lives on in any of its kind that is left within its bounds,
 // or that has grown a little beyond them, so mending half of a crack makes nothing new. One that has become more
-// severe or stands for more places is new, and so is a rim that has grown longer.
+// severe or stands for more places is new, and so is a longer rim, or a hole that has grown by half.
 func Compare(before, after []Finding) (d Diff) {
 	earlier, later := map[string]int{}, map[string]bool{}
 	for _, f := range after {
@@ -54,7 +54,8 @@ func Compare(before, after []Finding) (d Diff) {
 }
 
 func (f *Finding) worsened(g *Finding) bool {
-	return g.Severity > f.Severity || g.places > max(f.places, 1) || g.Rim && g.Size > f.Size+g.slack
+	return g.Severity > f.Severity || g.places > max(f.places, 1) || g.Rim && g.Size > f.Size+g.slack ||
+		g.Kind == Hole && g.Size > 1.5*f.Size
 }
 
 func (f *Finding) became(g *Finding) bool {

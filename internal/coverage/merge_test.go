@@ -37,6 +37,12 @@ func TestALongerRimIsNew(t *testing.T) {
 	}
 }
 
+func TestAHoleThatDoublesIsNew(t *testing.T) {
+	if list := newSince(t, yard(around(4, 4, 6, 6)), yard(around(3, 3, 7, 7))); len(list) != 1 {
+		t.Errorf("these are new:%s", describe(list))
+	}
+}
+
 func TestRepeatedFindingsAreOne(t *testing.T) {
 	repeated := func(n int, s shape, apart float32) *loaders.Level {
 		var all shape
