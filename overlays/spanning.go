@@ -55,7 +55,7 @@ func (o *Spanning) list(s *Stage, index *column.Index) {
 	case total == 0:
 		o.legend.Lines = []string{"Empty: no triangle is " + over + "."}
 	default:
-		o.legend.Swatches = []render.Swatch{{Color: palette.Purple, Label: over, Value: figure.Count(total)}}
+		o.legend.Swatches = []render.Swatch{{Color: palette.Purple, Label: figure.Plural(total, "triangle") + " " + over}}
 		o.legend.Lines = []string{"Adds up to " + figure.Plural(longest, "test") + " to a query."}
 	}
 }

@@ -41,7 +41,15 @@ func (cmd *shotCommand) aim(c *console, s *overlays.Stage) error {
 	}
 
 	width, height := float64(cmd.Size.width)/cmd.Scale, float64(cmd.Size.height)/cmd.Scale
-	frame := func(camera func(aspect float64) render.Camera) { s.Observer = render.AboveLegends(width, height, camera) }
+	legends := 0
+	for _, o := range overlays.All {
+		if s.On(o.Name) && o.Name != "probe" { // which has none
+			legends++
+		}
+	}
+	frame := func(camera func(aspect float64) render.Camera) {
+		s.Observer = render.AboveLegends(width, height, legends, camera)
+	}
 	frame(s.Overview)
 	switch cmd.Camera.kind {
 	case topCamera:

@@ -17,15 +17,21 @@ const (
 	rampHeight  = 33 // with its numbers
 	swatchWidth = 16
 	entryGap    = 14
-	usualBand   = 92  // the height of three legends
 	wideBand    = 760 // from this width, the titles have a column of their own
 )
 
-// AboveLegends frames something in the part of a picture that the legends usually leave free. The size is in points,
-// and frame returns the camera for a picture of some width over height.
-func AboveLegends(width, height float64, frame func(aspect float64) Camera) Camera {
+// AboveLegends frames something in the part of a picture that so many legends usually leave free. The size is in
+// points, and frame returns the camera for a picture of some width over height.
+func AboveLegends(width, height float64, legends int, frame func(aspect float64) Camera) Camera {
 	width, height = max(width, 1), max(height, 1)
-	band := min(usualBand, height/4)
+	band := float64(2*bandPadding + legends*bandRow)
+	if legends > 1 {
+		band += rampHeight - bandRow
+		if width < wideBand {
+			band += bandRow
+		}
+	}
+	band = min(band, height/4)
 	c := frame(width / (height - band))
 	return c.Zoom(c.Target(), height/(height-band)).Pan(0, -band/2, int(math.Ceil(height)))
 }

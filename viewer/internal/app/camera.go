@@ -65,7 +65,8 @@ func (a *App) frameLevel() {
 
 // aboveLegends frames something in the part of the scene that the legends leave free.
 func (a *App) aboveLegends(frame func(aspect float64) render.Camera) render.Camera {
-	return render.AboveLegends(float64(a.viewport.rect.W), float64(a.viewport.rect.H), frame)
+	const legends = 3 // the most that a view has, since the camera stays as the view changes
+	return render.AboveLegends(float64(a.viewport.rect.W), float64(a.viewport.rect.H), legends, frame)
 }
 
 func (a *App) toggleTop() {
