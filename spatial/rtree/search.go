@@ -6,6 +6,7 @@ import (
 
 	"plumbline/spatial"
 	"plumbline/spatial/internal/convert"
+	"plumbline/spatial/internal/vector"
 )
 
 // Box writes to out the ids of the items that touch b, in no set order, and returns how many it wrote.
@@ -203,6 +204,9 @@ func (t *Tree[T, V]) accept(s *search[T, V], id int32) {
 	}
 	if matching != n.used() {
 		s.cost.Paths |= spatial.TreeCategorySkip
+	}
+	for _, child := range n.ref[:n.count] {
+		vector.Prefetch(&t.nodes[child])
 	}
 	for ; matching != 0 && !s.full; matching &= matching - 1 {
 		t.accept(s, n.ref[bits.TrailingZeros32(matching)%Width])

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"plumbline/spatial"
+	"plumbline/spatial/internal/vector"
 )
 
 // A box query opens a batch of nodes of one height in one loop, and then the batch of children that they gave. The
@@ -71,6 +72,9 @@ func (t *Tree[T, V]) searchBox(s *search[T, V], ids []int32, height uint8, trace
 
 // acceptInside takes the children that are complemented, and returns the others.
 func (t *Tree[T, V]) acceptInside(s *search[T, V], refs []int32, trace *spatial.Trace) []int32 {
+	for _, ref := range refs {
+		vector.Prefetch(&t.nodes[max(ref, ^ref)])
+	}
 	rest := refs[:0]
 	for _, ref := range refs {
 		if ref >= 0 {
