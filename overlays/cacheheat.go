@@ -35,11 +35,9 @@ func (m *tileMap) reset(side, shift, gap float32, tiles int) {
 	m.heads = append(m.heads[:0], make([]int32, 2<<bits.Len(uint(tiles)))...)
 }
 
-// cell returns the cell that holds a coordinate, and the offset from its middle, from -0.5 to 0.5.
-func (m *tileMap) cell(v float32) (int32, float32) {
-	u := float64((v + m.shift) / m.side)
-	whole := math.Floor(u)
-	return int32(int64(whole)), float32(u-whole) - .5
+// cell returns the cell that holds a coordinate.
+func (m *tileMap) cell(v float32) int32 {
+	return int32(int64(math.Floor(float64((v + m.shift) / m.side))))
 }
 
 func (m *tileMap) head(x, z int32) *int32 {
@@ -64,14 +62,14 @@ func (m *tileMap) at(p spatial.Vec3F) *heatTile {
 	if len(m.tiles) == 0 {
 		return nil
 	}
-	x, _ := m.cell(p[0])
-	z, _ := m.cell(p[2])
+	x := m.cell(p[0])
+	z := m.cell(p[2])
 	return m.find(x, z, p[1], m.reach())
 }
 
 func (m *tileMap) add(v visit, weight float32) {
-	x, _ := m.cell(v.x)
-	z, _ := m.cell(v.z)
+	x := m.cell(v.x)
+	z := m.cell(v.z)
 	t := m.find(x, z, v.y, m.gap)
 	if t == nil {
 		head := m.head(x, z)

@@ -24,9 +24,9 @@ func (r *Renderer) outline(w *worker, y int, out []pixel) {
 		w.crease.fixed, w.crease.relative = w.crease.relative, 0
 	}
 	w.around = [5][]float32{row[gap:], row, row[2*gap:], above[gap:], below[gap:]}
-	rim := append(w.rim[:0], out[v.width-gap:]...) // which the kernel may run over
+	w.rim = append(w.rim[:0], out[v.width-gap:]...) // which the kernel may run over
 	kernel.outline(out[gap:v.width-gap], &w.around, &w.crease)
-	w.rim = rim[:copy(out[v.width-gap:], rim)]
+	copy(out[v.width-gap:], w.rim)
 }
 
 // occlusion is how much light each pixel loses to the surfaces round it, in 256ths.

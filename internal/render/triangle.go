@@ -65,12 +65,14 @@ type band struct {
 	width, top, bottom int
 	columns            []float64   // the centre of each
 	vertices           [256]vertex // of the facets being drawn
-	setups             setups
+	setups             setups      //nolint:unused // only assembly names it
 	chosen             [batchSize + slack]facet
 	lattice            projection
 }
 
 // setups is what drawOne works out before its first row, for a batch of facets. Only vector kernels use it.
+//
+//nolint:unused // only assembly names it
 type setups struct {
 	px, py, qx, qy, long, upper, lower, origin, dx, dy, area [batchSize]float64
 	top, bottom, left, right                                 [batchSize]int32

@@ -25,8 +25,6 @@ type View struct {
 // Nearness is 1/depth, or back-depth if ortho. It is linear across the picture on any plane, and larger is nearer.
 type point struct{ x, y, z float64 }
 
-func (a point) add(b point) point { return point{a.x + b.x, a.y + b.y, a.z + b.z} }
-
 func (a point) lerp(b point, t float64) point {
 	return point{a.x + (b.x-a.x)*t, a.y + (b.y-a.y)*t, a.z + (b.z-a.z)*t}
 }

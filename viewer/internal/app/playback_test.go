@@ -50,7 +50,11 @@ func BenchmarkFrameUnderAScan(b *testing.B) {
 		b.Skip(err)
 	}
 	a, began := New(Config{Files: []string{path}}), time.Now()
-	defer a.Close(0, 0)
+	defer func() {
+		if err := a.Close(0, 0); err != nil {
+			b.Error(err)
+		}
+	}()
 	frame := func() time.Duration {
 		start := time.Now()
 		a.Frame(ui.Input{Size: ui.Point{X: 1280, Y: 720}, Scale: 1, Time: time.Since(began)})
