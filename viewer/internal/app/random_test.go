@@ -37,7 +37,11 @@ func TestRandomUse(t *testing.T) {
 			panic(fault)
 		}
 	}()
-	for i := range *randomActions {
+	actions := *randomActions
+	if testing.Short() {
+		actions /= 4
+	}
+	for i := range actions {
 		began := time.Now()
 		u.act()
 		if s := u.app.stage; !slices.Contains(levels, weak.Make(s.Level)) {
