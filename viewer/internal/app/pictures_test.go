@@ -11,8 +11,6 @@ import (
 	"plumbline/internal/play"
 	"plumbline/internal/render"
 	"plumbline/internal/safefile"
-	"plumbline/internal/workload"
-	"plumbline/overlays"
 	"plumbline/spatial"
 	"plumbline/viewer/internal/ui"
 	"plumbline/viewer/internal/ui/uitest"
@@ -51,18 +49,16 @@ var pictures = []struct {
 		w.Press("3")
 		w.app.stage.Crowd.SetEntities(290)
 		w.play(240)
-		walker := w.leastLonelyWalker()
-		w.app.chooseAsker(walker)
-		at := w.app.stage.Bounds(walker).Center().D()
-		outward := spatial.Vec3D{at[0], 0, at[2]}
-		w.look(at.Add(outward.Scale(11/outward.Len())).Add(spatial.Vec3D{0, 9, 0}), at)
+		w.look(spatial.Vec3D{5, 15, 49}, spatial.Vec3D{-1, 0, 33})
+		w.Click("Circle")
+		w.Drag(w.over(spatial.Vec3F{.5, 0, 35}), w.over(spatial.Vec3F{5.2, 0, 35}), ui.LeftButton)
 	}},
 	{"rtree", func(w *window) {
 		w.Press("4")
 		w.play(300)
 		w.app.stage.Cut, w.app.stage.CutHeight = true, 6.5
 		w.Click("Only reached nodes")
-		w.look(spatial.Vec3D{4, 62, 70}, spatial.Vec3D{2, 0, 0})
+		w.look(spatial.Vec3D{2, 52, 60}, spatial.Vec3D{0, 0, 3})
 	}},
 	{"cache", func(w *window) {
 		w.app.camera.inset = false
@@ -111,6 +107,7 @@ var pictures = []struct {
 		w.app.camera.inset = false
 		w.Press("5")
 		w.Click("Entities")
+		w.play(120)
 		w.Click("cache outcome")
 		w.Click("detail level")
 		w.look(spatial.Vec3D{170, 190, 330}, spatial.Vec3D{0, 50, 0})
@@ -168,26 +165,4 @@ func (w *window) look(eye, target spatial.Vec3D) {
 func (w *window) showWork() {
 	w.Press("L")
 	w.Click("Work")
-}
-
-// leastLonelyWalker returns the walker in the open courtyard that has the most in its circle, and then the most round that.
-func (w *window) leastLonelyWalker() (walker overlays.Target) {
-	most := 0
-	for id, e := range w.app.stage.World.Entities() {
-		if radius := e.Center.Len(); e.Kind != workload.Walker || e.Center[1] > 2 || radius < 30 || radius > 45 {
-			continue
-		}
-		near := 0
-		for _, other := range w.app.stage.World.Entities() {
-			if distance := other.Center.Sub(e.Center).Len(); other.Kind == workload.Walker && distance < 1.9 {
-				near += 10
-			} else if distance < 5 {
-				near++
-			}
-		}
-		if near > most {
-			walker, most = overlays.Target{Kind: overlays.Entity, ID: id}, near
-		}
-	}
-	return walker
 }
