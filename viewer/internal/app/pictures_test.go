@@ -28,7 +28,7 @@ var pictures = []struct {
 			w.app.tick()
 		}
 		w.play(60)
-		w.look(spatial.Vec3D{58, 52, 116}, spatial.Vec3D{-10, 24, 0})
+		w.look(spatial.Vec3D{63, 54, 122}, spatial.Vec3D{-2, 20, 0})
 		w.app.stage.Plumb(spatial.Vec3F{10.5, 34, 14})
 	}},
 	{"grid", func(w *window) {
@@ -163,6 +163,7 @@ func (w *window) look(eye, target spatial.Vec3D) {
 
 // showWork opens the timeline on the measure that is the same on every machine.
 func (w *window) showWork() {
-	w.Press("L")
+	w.app.timeline.folded = false
+	w.Step(2)
 	w.Click("Work")
 }
