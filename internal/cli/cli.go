@@ -107,13 +107,14 @@ func run(c *console, typed []string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := parser.Parse(args); helped {
+	switch _, err := parser.Parse(args); {
+	case helped:
 		return nil
-	} else if err != nil && !named {
+	case err != nil && !named:
 		return fmt.Errorf("%w (no command was given; see plumbline --help)", err)
-	} else if err != nil && strings.HasPrefix(err.Error(), `expected "<`) {
+	case err != nil && strings.HasPrefix(err.Error(), `expected "<`):
 		return fmt.Errorf("%w, as in: %s (see plumbline %s --help)", err, firstExample(flags[args[0]]), args[0])
-	} else if err != nil {
+	case err != nil:
 		return fmt.Errorf("%w (see plumbline %s --help)", err, args[0])
 	}
 	return flags[args[0]].Run(c)
