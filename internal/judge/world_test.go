@@ -274,6 +274,9 @@ func BenchmarkCheck(b *testing.B) {
 					for r, err := records.Next(); err == nil; r, err = records.Next() {
 						for _, d := range j.Check(r) {
 							text = d.AppendJSON(text[:0], g.Level)
+							if c[0] == "right" && d.Kind != Truncated {
+								b.Fatalf("a right log is blamed: %s", text)
+							}
 						}
 					}
 					var memory runtime.MemStats
@@ -281,7 +284,7 @@ func BenchmarkCheck(b *testing.B) {
 					runtime.ReadMemStats(&memory)
 					b.ReportMetric(float64(memory.HeapAlloc)/(1<<20), "MiB-live")
 					b.ReportMetric(float64(reader.Lines), "lines")
-					b.ReportMetric(float64(j.Summary.Wrong), "wrong")
+					b.ReportMetric(float64(j.Summary.Wrong), "disagreements")
 					runtime.KeepAlive(j)
 				}
 			})
