@@ -82,11 +82,7 @@ func (cmd *recordCommand) recordLog(c *console) error {
 }
 
 func (cmd *recordCommand) playerOf(c *console, log *openLog) (*play.Player, error) {
-	level, err := cmd.load(c, cmd.Level)
-	if err != nil {
-		return nil, err
-	}
-	site, err := play.Prepare(level)
+	site, err := cmd.loadSite(c, cmd.Level)
 	if err != nil {
 		return nil, err
 	}

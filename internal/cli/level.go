@@ -52,6 +52,15 @@ func (f *levelFlags) loadGround(c *console, path string) (*ground.Ground, error)
 	return ground.Build(level)
 }
 
+// loadSite is load that also prepares the level for playing.
+func (f *levelFlags) loadSite(c *console, path string) (*play.Site, error) {
+	level, err := f.load(c, path)
+	if err != nil {
+		return nil, err
+	}
+	return play.Prepare(level)
+}
+
 // loadEither is load that also returns the recording, if the file is one. That must be closed.
 func (f *levelFlags) loadEither(c *console, path string) (*loaders.Level, *recording.Recording, error) {
 	level, r, err := f.read(c, path)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"plumbline/internal/figure"
-	"plumbline/internal/play"
 	"plumbline/internal/recording"
 	"plumbline/internal/replay"
 	"plumbline/internal/workload"
@@ -135,11 +134,7 @@ func (cmd *replayCommand) revision(c *console, p *recording.Playback) (*replay.R
 	if cmd.Level == "" {
 		return nil, nil
 	}
-	level, err := cmd.load(c, cmd.Level)
-	if err != nil {
-		return nil, err
-	}
-	site, err := play.Prepare(level)
+	site, err := cmd.loadSite(c, cmd.Level)
 	if err != nil {
 		return nil, err
 	}
