@@ -14,7 +14,7 @@ const (
 	entriesEach  = 5.0  // and aims at no more than this many entries for each
 	finerCells   = 0.1  // the same for a grid inside a cell
 	finerEntries = 2.0
-	crowded      = 160 // a cell with more entries is divided
+	crowded      = 320 // a cell with more entries is divided
 	maxDepth     = 5
 )
 
