@@ -48,10 +48,12 @@ const (
 	none      int32 = -1
 )
 
-// block is eight entries, a row to each field so that they can be tested side by side.
+// block is eight entries, a row to each field so that they can be tested side by side. X and Z lie in different
+// cache lines, so that moves, which wait for neither, bring in all that a query will read.
 type block struct {
-	x, z     [blockSize]float32
+	x        [blockSize]float32
 	category [blockSize]uint32
+	z        [blockSize]float32
 	id       [blockSize]int32
 }
 
