@@ -22,6 +22,9 @@ type batch struct {
 
 const batchSize = 4 * Width
 
+// cachedNodes is about as many as stay in the processor's cache. In a smaller tree, asking for leaves early only costs time.
+const cachedNodes = 4096
+
 // sweepPlain opens nodes from the front of a list, until the batch may have no room for another's entries.
 func (t *Tree[T, V]) sweepPlain(ids []int32, box *limits[T], mask uint32, b *batch) {
 	b.count, b.entries, b.inside, b.masked = 0, 0, 0, 0
@@ -66,6 +69,11 @@ func (t *Tree[T, V]) searchBox(s *search[T, V], ids []int32, height uint8, trace
 		if b.inside != 0 {
 			refs = t.acceptInside(s, refs, trace)
 		}
+		if height == 1 && t.exact != nil && len(t.nodes) > cachedNodes {
+			for _, id := range refs {
+				prefetchNode(&t.nodes[id], t.rowsOf(id))
+			}
+		}
 		t.searchBox(s, refs, height-1, trace)
 	}
 }
@@ -91,6 +99,7 @@ func (t *Tree[T, V]) acceptInside(s *search[T, V], refs []int32, trace *spatial.
 
 // keepTouching returns those of a dynamic tree's items whose true bounds touch a box.
 func (t *Tree[T, V]) keepTouching(ids []int32, l *limits[T]) []int32 {
+	vector.PrefetchEach(t.exact, ids)
 	kept := 0
 	for _, id := range ids {
 		b := &t.exact[id]

@@ -28,5 +28,14 @@ func Prefetch[T any](p *T) { prefetch(unsafe.Pointer(p), unsafe.Sizeof(*p)) }
 // PrefetchAll is [Prefetch] for a slice that is not empty.
 func PrefetchAll[T any](s []T) { prefetch(unsafe.Pointer(&s[0]), uintptr(len(s))*unsafe.Sizeof(s[0])) }
 
+// PrefetchEach is [Prefetch] for some values of a slice, each of at most 64 bytes. It asks for them in so few
+// instructions that they are all on their way at once.
+func PrefetchEach[T any](s []T, places []int32) {
+	prefetchEach(unsafe.Pointer(unsafe.SliceData(s)), unsafe.Sizeof(s[0]), places)
+}
+
+//go:noescape
+func prefetchEach(first unsafe.Pointer, size uintptr, places []int32)
+
 //go:noescape
 func prefetch(p unsafe.Pointer, bytes uintptr)

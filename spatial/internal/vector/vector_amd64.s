@@ -39,3 +39,25 @@ line:
 	SUBQ       $64, CX
 	JGT        line
 	RET
+
+// func prefetchEach(first unsafe.Pointer, size uintptr, places []int32)
+TEXT ·prefetchEach(SB), NOSPLIT, $0-40
+	MOVQ  first+0(FP), SI
+	MOVQ  size+8(FP), BX
+	MOVQ  places_base+16(FP), DI
+	MOVQ  places_len+24(FP), CX
+	LEAQ  -1(SI)(BX*1), DX
+	TESTQ CX, CX
+	JEQ   done
+
+value:
+	MOVL       (DI), AX
+	IMULQ      BX, AX
+	PREFETCHT0 (SI)(AX*1)
+	PREFETCHT0 (DX)(AX*1)
+	ADDQ       $4, DI
+	DECQ       CX
+	JNE        value
+
+done:
+	RET
