@@ -156,13 +156,3 @@ func (c *Context) Section(title string, open bool, body func()) {
 		c.Space(gap)
 	}
 }
-
-// Separator draws a hairline across the layout.
-func (c *Context) Separator() {
-	if c.flow.across {
-		c.Fill(c.Next(1, 16), 0, Border)
-		return
-	}
-	r := c.Next(0, 5)
-	c.Fill(r.Centered(r.W, 1), 0, Border)
-}
