@@ -55,6 +55,8 @@ func TestRandomUse(t *testing.T) {
 		}
 	}
 	u.rest()
+	// A closed log's reader holds its level until it has noticed, and returned.
+	u.Until(func() bool { return runtime.NumGoroutine() <= goroutines })
 	const slack = 48 << 20 // the picture may be at a better quality than at first
 	if now := liveHeap(); now > heap+slack {
 		t.Errorf("the heap grew from %d to %d MB", heap>>20, now>>20)
@@ -64,7 +66,6 @@ func TestRandomUse(t *testing.T) {
 			t.Errorf("%s was closed, and is still in memory", held.Name)
 		}
 	}
-	u.Until(func() bool { return runtime.NumGoroutine() <= goroutines })
 	t.Logf("heap %d MB, then %d MB; %d goroutines, then %d", heap>>20, liveHeap()>>20, goroutines, runtime.NumGoroutine())
 }
 
